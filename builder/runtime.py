@@ -1,0 +1,62 @@
+"""The files that run Python in the browser: Pyodide with a trimmed library, and the package."""
+
+import json
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hatchling.builders.wheel import WheelBuilder
+
+from builder.archives import pack, unpack
+from builder.cache import cached
+from builder.compiler import BUILDER, PYODIDE, SURVEY, compile_archive, compiled_library, compiler_inputs
+from builder.imports import module_name
+from builder.trim import needed_modules
+
+# The command line has no use in a browser, and its imports would swell the library.
+TERMINAL_ONLY = ("oddsmith/cli.py", "oddsmith/cli/", "oddsmith/__main__.py")
+
+
+def runtime_files() -> dict[str, bytes]:
+    """Pyodide, by file name. The bytes change only with Pyodide's version or with what the package imports."""
+    return {
+        # Many static hosts give .mjs files a type that browsers refuse to run.
+        "pyodide.js": _script("pyodide.mjs"),
+        "pyodide.asm.js": _script("pyodide.asm.mjs"),
+        "pyodide.asm.wasm": (PYODIDE / "pyodide.asm.wasm").read_bytes(),
+        "pyodide-lock.json": _empty_package_index(),
+        "python_stdlib.zip": _trimmed_library(),
+        "LICENSES.txt": (BUILDER / "runtime-licenses.txt").read_bytes(),
+    }
+
+
+def package_files() -> dict[str, bytes]:
+    """The package as a zip of bytecode, to be put on `sys.path` as it is."""
+    source = pack(_package())
+    return {"oddsmith.zip": cached("package", [source, *compiler_inputs()], lambda: pack(compile_archive(source)))}
+
+
+def _script(name: str) -> bytes:
+    # The source maps are not shipped.
+    return re.sub(rb"(?m)^//# sourceMappingURL=.*", b"", (PYODIDE / name).read_bytes())
+
+
+def _empty_package_index() -> bytes:
+    """Pyodide will not start without an index of the packages that it could download, but it may list none."""
+    index = json.loads((PYODIDE / "pyodide-lock.json").read_bytes())
+    return json.dumps({"info": index["info"], "packages": {}}).encode()
+
+
+def _trimmed_library() -> bytes:
+    library = unpack(compiled_library())
+    sources = {path: source for path, source in _package().items() if path.endswith(".py")}
+    needed = needed_modules(json.loads(library.pop(SURVEY)), sources)
+    return pack({path: content for path, content in library.items() if module_name(path) in needed})
+
+
+def _package() -> dict[str, bytes]:
+    """The wheel's files, less the command line and the metadata, which would change with every edit to the README."""
+    with TemporaryDirectory() as folder:
+        [wheel] = WheelBuilder(str(BUILDER.parent)).build(directory=folder, versions=["standard"])
+        files = unpack(Path(wheel).read_bytes())
+    return {path: files[path] for path in files if path.startswith("oddsmith/") and not path.startswith(TERMINAL_ONLY)}

@@ -1,0 +1,47 @@
+"""Works out which modules of the standard library the package can need in the browser."""
+
+import ast
+from collections.abc import Iterable, Mapping
+from encodings import normalize_encoding
+from encodings.aliases import aliases
+
+from builder.imports import Imports, Survey, find_imports
+
+# No Python source names this one: `int` imports it from C, to divide and print very large numbers.
+IMPORTED_BY_INT = "_pylong"
+
+
+def needed_modules(survey: Survey, sources: Mapping[str, bytes]) -> set[str]:
+    """The modules that Pyodide starts with, those that the sources import, and those that these import in turn."""
+    library = survey["imports"]
+    named = {name for path, source in sources.items() for name in _modules_named(path, source)}
+    loaded = _closure({*named, IMPORTED_BY_INT}, library)
+    # Imports inside the library's functions are followed one step only. Further steps lead through self-tests and
+    # command lines to half of the library.
+    within_reach = _closure((name for module in loaded for name in library[module]["lazy"]), library)
+    return {*survey["boot"], *loaded, *within_reach}.intersection(library).difference(survey["frozen"])
+
+
+def _modules_named(path: str, source: bytes) -> list[str]:
+    imports = find_imports(path, source)
+    return [*imports["eager"], *imports["lazy"], *_codecs_named(source)]
+
+
+def _codecs_named(source: bytes) -> list[str]:
+    """The module that each string in the source would import if it were the name of an encoding."""
+    constants = (node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
+    names = (normalize_encoding(text.lower()) for text in constants if isinstance(text, str) and not text.isdigit())
+    return [f"encodings.{aliases.get(name, name)}" for name in names]
+
+
+def _closure(names: Iterable[str], library: Mapping[str, Imports]) -> set[str]:
+    """The modules that are loaded by importing these."""
+    found: set[str] = set()
+    waiting = list(names)
+    while waiting:
+        name = waiting.pop()
+        if name in library and name not in found:
+            found.add(name)
+            parent = name.rpartition(".")[0]
+            waiting += [parent, *library[name]["eager"]]
+    return found
