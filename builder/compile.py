@@ -11,6 +11,9 @@ from builder.imports import Survey, find_imports, module_name
 ARCHIVE = Path("/job/archive.zip")
 SURVEY = Path("/job/survey.json")
 
+# The library calls these only when one of its modules is run as a script.
+SCRIPT_FUNCTIONS = {"main", "_main", "_parse_args", "_test", "_test_generator"}
+
 
 def main(boot_modules: list[str]) -> None:
     """Compile the archive in place. If there is an empty survey beside it, fill that in too."""
@@ -21,7 +24,7 @@ def main(boot_modules: list[str]) -> None:
 
     if SURVEY.exists():
         sources = {path: source for path, source in unpack(ARCHIVE.read_bytes()).items() if path.endswith(".py")}
-        imports = {module_name(path): find_imports(path, source) for path, source in sources.items()}
+        imports = {module_name(path): find_imports(path, source, SCRIPT_FUNCTIONS) for path, source in sources.items()}
         frozen = [name for name in imports if _is_frozen(name)]
         SURVEY.write_text(json.dumps(Survey(boot=sorted(boot_modules), frozen=frozen, imports=imports)))
     _py_compile_archive(ARCHIVE, keep=False, verbose=False, compression_level=0)

@@ -1,7 +1,7 @@
 """Reads what a module imports from its source, without running it."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from importlib.util import resolve_name
 from typing import TypedDict
 
@@ -28,9 +28,11 @@ def module_name(path: str) -> str:
     return path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
-def find_imports(path: str, source: bytes) -> Imports:
+def find_imports(path: str, source: bytes, ignored_functions: Container[str] = ()) -> Imports:
     package = path.rpartition("/")[0].replace("/", ".")
-    found = sorted(set(_walk(ast.parse(source, path), package, lazy=False)))
+    tree = ast.parse(source, path)
+    tree.body = [node for node in tree.body if getattr(node, "name", "") not in ignored_functions]
+    found = sorted(set(_walk(tree, package, lazy=False)))
     return Imports(eager=[name for name, lazy in found if not lazy], lazy=[name for name, lazy in found if lazy])
 
 

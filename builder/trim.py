@@ -16,9 +16,10 @@ def needed_modules(survey: Survey, sources: Mapping[str, bytes]) -> set[str]:
     library = survey["imports"]
     named = {name for path, source in sources.items() for name in _modules_named(path, source)}
     loaded = _closure({*named, IMPORTED_BY_INT}, library)
-    # Imports inside the library's functions are followed one step only. Further steps lead through self-tests and
-    # command lines to half of the library.
-    within_reach = _closure((name for module in loaded for name in library[module]["lazy"]), library)
+    # Imports inside the library's functions are followed one step only, and not out of the frozen import machinery.
+    # Going further brings in email, HTTP and multiprocessing, and nearly doubles the download.
+    lazy = (name for module in loaded.difference(survey["frozen"]) for name in library[module]["lazy"])
+    within_reach = _closure(lazy, library)
     return {*survey["boot"], *loaded, *within_reach}.intersection(library).difference(survey["frozen"])
 
 
