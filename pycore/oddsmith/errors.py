@@ -1,0 +1,76 @@
+"""The error family. Every refusal is an OddsmithError."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+Span = tuple[int, int]
+
+
+class OddsmithError(ValueError):
+    """A refusal: what is wrong, where, and how to mend it.
+
+    `field` names the argument at fault, `span` is the part of `text` at fault (start and end, as in a slice), and each
+    of `rewrites` is a whole replacement for `text`.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        field: str | None = None,
+        text: str | None = None,
+        span: Span | None = None,
+        rewrites: Iterable[str] = (),
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.field = field
+        self.text = text
+        self.span = span
+        self.rewrites = tuple(rewrites)
+
+    @property
+    def line(self) -> int | None:
+        """The line at fault, counting from 1."""
+        if self.text is None or self.span is None:
+            return None
+        return self.text.count("\n", 0, self.span[0]) + 1
+
+    @property
+    def column(self) -> int | None:
+        """The column at fault, counting from 1."""
+        if self.text is None or self.span is None:
+            return None
+        return self.span[0] - self.text.rfind("\n", 0, self.span[0])
+
+    def __str__(self) -> str:
+        where = ", ".join(filter(None, (self.field, place_of(self))))
+        offer = " Try: " + "  or  ".join(self.rewrites) if self.rewrites else ""
+        return f"{where}: {self.message}{offer}" if where else self.message + offer
+
+
+class LimitError(OddsmithError):
+    """The input makes sense, but is past one of the Limits."""
+
+
+def place_of(error: OddsmithError) -> str:
+    """The place at fault in words, or nothing if the error has none."""
+    if error.text is None or error.span is None:
+        return ""
+    return f"line {error.line}, column {error.column}" if "\n" in error.text else f"column {error.column}"
+
+
+def quoted(text: str) -> str:
+    """A piece of the user's text, short enough to stand in a message."""
+    text = " ".join(text.split())
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Lay any refusal that names no field at this field's door."""
+    try:
+        yield
+    except OddsmithError as error:
+        error.field = error.field or field
+        raise

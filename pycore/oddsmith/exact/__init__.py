@@ -1,0 +1,1 @@
+"""Distributions and their kernels. Knows no game and no syntax."""

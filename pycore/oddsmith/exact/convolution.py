@@ -1,0 +1,77 @@
+"""The product of two polynomials, which is the sum of two rolls. A polynomial is its list of weights."""
+
+import decimal
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from operator import sub
+
+from oddsmith.budget import charge, pass_cost, product_cost, quadratic_cost
+
+Weights = Sequence[int]
+
+# A host may set Python's limit on converting between int and str as low as this.
+_SAFE_DIGITS = 640
+
+
+def convolve(a: Weights, b: Weights) -> list[int]:
+    """Multiply by whichever method costs least at these sizes."""
+    if len(a) < len(b):
+        a, b = b, a
+    a_bits, b_bits = max(a).bit_length(), max(b).bit_length()
+    bits = a_bits + b_bits + len(b).bit_length()
+    rows = len(a) + len(b)
+    if b[0] == b[-1] and b.count(b[0]) == len(b):
+        charge(rows * (pass_cost(bits) + product_cost(a_bits, b_bits)) + 20, rows, bits)
+        return _by_prefix_sums(a, len(b), b[0])
+    by_rows = len(b) * (12 + len(a) * (1 + product_cost(a_bits, b_bits)))
+    packed, method = packing(len(a), len(b), bits)
+    charge(min(by_rows, packed) + 20, rows if by_rows <= packed else 3 * rows, bits)
+    return _by_rows(a, b) if by_rows <= packed else method(a, b, bits)
+
+
+def packing(rows: int, other_rows: int, bits: int) -> tuple[int, Callable[[Weights, Weights, int], list[int]]]:
+    """The cost and method of multiplying two polynomials, each packed into one long number."""
+    in_binary = 6 * (rows + other_rows) + product_cost(rows * bits, other_rows * bits)
+    in_decimal = (rows + other_rows) * (12 + bits // 5 + quadratic_cost(bits) // 2)
+    return (in_binary, _in_binary) if in_binary <= in_decimal else (in_decimal, _in_decimal)
+
+
+def _by_prefix_sums(a: Weights, sides: int, weight: int) -> list[int]:
+    sums = list(accumulate(a))
+    windows = map(sub, sums + [sums[-1]] * (sides - 1), [0] * sides + sums)
+    return list(windows) if weight == 1 else [weight * window for window in windows]
+
+
+def _by_rows(a: Weights, b: Weights) -> list[int]:
+    product = [0] * (len(a) + len(b) - 1)
+    for start, factor in enumerate(b):
+        if factor:
+            stop = start + len(a)
+            product[start:stop] = [old + factor * weight for old, weight in zip(product[start:stop], a, strict=True)]
+    return product
+
+
+def _in_binary(a: Weights, b: Weights, bits: int) -> list[int]:
+    width = bits // 8 + 1
+
+    def pack(weights: Weights) -> int:
+        return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in weights]), "little")
+
+    packed = pack(a)
+    product = (packed * (packed if a is b else pack(b))).to_bytes(width * (len(a) + len(b) - 1), "little")
+    return [int.from_bytes(product[start : start + width], "little") for start in range(0, len(product), width)]
+
+
+def _in_decimal(a: Weights, b: Weights, bits: int) -> list[int]:
+    """`decimal` multiplies by a number-theoretic transform, which beats `int` on very long numbers."""
+    width = bits * 30103 // 100000 + 1
+    context = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+    safe = width <= _SAFE_DIGITS
+
+    def pack(weights: Weights) -> decimal.Decimal:
+        numbers = weights if safe else map(decimal.Decimal, weights)
+        return decimal.Decimal("".join([str(number).zfill(width) for number in numbers]))
+
+    product = str(context.multiply(pack(a), pack(b))).zfill(width * (len(a) + len(b) - 1))
+    pieces = (product[start : start + width] for start in range(0, len(product), width))
+    return [int(piece) if safe else int(decimal.Decimal(piece)) for piece in pieces]

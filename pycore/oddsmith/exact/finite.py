@@ -1,0 +1,239 @@
+"""A distribution with finitely many outcomes: integer weights and one total."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import accumulate, compress
+from math import gcd, lcm
+from operator import mul
+
+from oddsmith.budget import charge, pass_cost, product_cost, quadratic_cost
+
+Moments = tuple[Fraction, Fraction]
+"""The mean and the variance."""
+
+_BLOCK = 64
+
+
+class Finite:
+    """Ascending outcomes, each with a weight above 0. Never changed once made."""
+
+    __slots__ = ("_marks", "_moments", "outcomes", "total", "weights")
+
+    doubt = Fraction(0)
+    depth = 0
+
+    def __init__(self, outcomes: Sequence[int], weights: Sequence[int], total: int) -> None:
+        self.outcomes = outcomes
+        self.weights = weights
+        self.total = total
+        self._marks: list[int] | None = None
+        self._moments: Moments | None = None
+
+    @property
+    def min(self) -> int:
+        return self.outcomes[0]
+
+    @property
+    def max(self) -> int:
+        return self.outcomes[-1]
+
+    @property
+    def size(self) -> int:
+        return max(-self.outcomes[0], self.outcomes[-1])
+
+    @property
+    def bits(self) -> int:
+        return self.total.bit_length()
+
+    @property
+    def moments(self) -> Moments:
+        if self._moments is None:
+            bits, size = self.bits, self.size.bit_length()
+            charge(3 * len(self.weights) * product_cost(bits + size, size) + 3 * quadratic_cost(bits + size))
+            first = second = 0
+            for outcome, weight in self.items():
+                share = outcome * weight
+                first += share
+                second += outcome * share
+            mean = Fraction(first, self.total)
+            self._moments = mean, Fraction(second, self.total) - mean**2
+        return self._moments
+
+    def items(self) -> Iterator[tuple[int, int]]:
+        return zip(self.outcomes, self.weights, strict=True)
+
+    def weight_before(self, row: int) -> int:
+        """The weight of the first rows. A running total for every block is kept, since one for each row doubles memory."""
+        if row < _BLOCK:
+            return sum(self.weights[:row])
+        if self._marks is None:
+            blocks = (sum(self.weights[start : start + _BLOCK]) for start in range(0, len(self.weights), _BLOCK))
+            self._marks = list(accumulate(blocks, initial=0))
+        return sum(self.weights[row - row % _BLOCK : row], self._marks[row // _BLOCK])
+
+    def weight_below(self, outcome: int) -> int:
+        return self.weight_before(bisect_left(self.outcomes, outcome))
+
+    def chance(self, weight: int) -> Fraction:
+        charge(quadratic_cost(self.bits))
+        return Fraction(weight, self.total)
+
+    def quantile(self, share: Fraction) -> int:
+        """The lowest outcome at or below which lies this share of the weight."""
+        needed = -(-self.total * share.numerator // share.denominator)
+        rows = range(1, len(self.weights))
+        return self.outcomes[bisect_left(rows, needed, key=self.weight_before)]
+
+    def window(self, low: int, high: int) -> "Finite":
+        """The distribution of the outcome clamped to low..high."""
+        if low <= self.outcomes[0] and self.outcomes[-1] <= high:
+            return self
+        if low >= high:
+            return constant(low)
+        start, stop = bisect_left(self.outcomes, low + 1), bisect_left(self.outcomes, high)
+        charge(_BLOCK * pass_cost(self.bits) + stop - start)
+        outcomes = [low, *self.outcomes[start:stop], high]
+        weights = [self.weight_before(start), *self.weights[start:stop], self.total - self.weight_before(stop)]
+        return Finite(list(compress(outcomes, weights)), list(filter(None, weights)), self.total)
+
+    def mapped(self, function: Callable[[int], int]) -> "Finite":
+        charge(len(self.weights) * (4 + pass_cost(self.bits)))
+        tally: dict[int, int] = {}
+        for outcome, weight in zip(map(function, self.outcomes), self.weights, strict=True):
+            tally[outcome] = tally.get(outcome, 0) + weight
+        return from_tally(tally, self.total)
+
+    def scaled(self, factor: int, shift: int = 0) -> "Finite":
+        """The distribution of outcome * factor + shift."""
+        if factor == 0:
+            return constant(shift)
+        old = self.outcomes
+        outcomes: Sequence[int]
+        if isinstance(old, range):
+            outcomes = range(old.start * factor + shift, old.stop * factor + shift, old.step * factor)
+        else:
+            bits = self.size.bit_length()
+            charge(len(old) * product_cost(bits, factor.bit_length()), len(old), bits + factor.bit_length())
+            outcomes = [outcome * factor + shift for outcome in old]
+        if factor > 0:
+            return Finite(outcomes, self.weights, self.total)
+        charge(len(old) // 4)
+        return Finite(outcomes[::-1], self.weights[::-1], self.total)
+
+    def where(self, test: Callable[[int], bool]) -> "Finite":
+        """Only the outcomes that pass. The weights stay as they are, so the new total is the weight of passing."""
+        charge(len(self.weights) * (6 + pass_cost(self.bits)))
+        passing = list(map(test, self.outcomes))
+        weights = list(compress(self.weights, passing))
+        return Finite(list(compress(self.outcomes, passing)), weights, sum(weights))
+
+    def reduced(self) -> "Finite":
+        """The same chances in the smallest weights."""
+        charge(quadratic_cost(self.bits) + len(self.weights) * pass_cost(self.bits))
+        common = gcd(*self.weights)
+        if common <= 1:
+            return self
+        charge(2 * len(self.weights) * product_cost(self.bits - common.bit_length(), common.bit_length()))
+        return Finite(self.outcomes, [weight // common for weight in self.weights], self.total // common)
+
+
+EMPTY = Finite((), (), 0)
+"""No outcomes at all. Arithmetic does not accept it."""
+
+
+def constant(value: int) -> Finite:
+    return Finite(range(value, value + 1), (1,), 1)
+
+
+def uniform(low: int, high: int) -> Finite:
+    faces = high - low + 1
+    charge(faces, faces)
+    return Finite(range(low, high + 1), [1] * faces, faces)
+
+
+def coin(no: int, yes: int) -> Finite:
+    """0 or 1, with these weights."""
+    return Finite(range(2), (no, yes), no + yes) if no and yes else constant(1 if yes else 0)
+
+
+def from_tally(tally: Mapping[int, int], total: int | None = None) -> Finite:
+    """From outcome -> weight, with no weight of 0."""
+    outcomes = sorted(tally)
+    weights = [tally[outcome] for outcome in outcomes]
+    return Finite(outcomes, weights, sum(weights) if total is None else total)
+
+
+def from_dense(low: int, weights: Sequence[int], total: int, stride: int = 1) -> Finite:
+    """From the weights of low, low + stride and so on, of which some may be 0."""
+    outcomes = range(low, low + stride * len(weights), stride)
+    if all(weights):
+        return Finite(outcomes, weights, total)
+    return Finite(list(compress(outcomes, weights)), list(filter(None, weights)), total)
+
+
+def combine(operation: Callable[[int, int], int], a: Finite, b: Finite) -> Finite:
+    """Any operation on two independent rolls, pair by pair."""
+    pairs = len(a.weights) * len(b.weights)
+    outcome_cost = product_cost(a.size.bit_length(), b.size.bit_length())
+    charge(pairs * (2 + outcome_cost + product_cost(a.bits, b.bits)), pairs if operation is mul else 0, a.bits + b.bits)
+    tally: dict[int, int] = {}
+    others = list(b.items())
+    for x, weight in a.items():
+        for y, other_weight in others:
+            outcome = operation(x, y)
+            tally[outcome] = tally.get(outcome, 0) + weight * other_weight
+    charge(6 * len(tally))
+    return from_tally(tally, a.total * b.total)
+
+
+def mix(branches: Iterable[tuple[int, Finite]]) -> Finite:
+    """Choose a branch by its weight, then roll it."""
+    branches = [(weight, branch) for weight, branch in branches if weight]
+    if len(branches) == 1:
+        return branches[0][1]
+    common = 1
+    for total in {branch.total for _, branch in branches}:
+        charge(quadratic_cost(total.bit_length()) + product_cost(common.bit_length(), total.bit_length()))
+        common = lcm(common, total)
+    tally: dict[int, int] = {}
+    for weight, branch in branches:
+        factor = weight * (common // branch.total)
+        charge(10 + len(branch.weights) * (2 + product_cost(factor.bit_length(), branch.bits)))
+        for outcome, share in branch.items():
+            tally[outcome] = tally.get(outcome, 0) + factor * share
+    charge(3 * len(tally), len(tally), common.bit_length())
+    return from_tally(tally)
+
+
+def standing(a: Finite, b: Finite) -> tuple[int, int, int]:
+    """The weights of a < b, a == b and a > b."""
+    if len(a.weights) > len(b.weights):
+        return standing(b, a)[::-1]
+    charge(len(a.weights) * (8 + 2 * product_cost(a.bits, b.bits)) + len(b.weights) * pass_cost(b.bits))
+    above = tied = below = row = 0
+    for outcome, weight in a.items():
+        start, row = row, bisect_left(b.outcomes, outcome, row)
+        below += sum(b.weights[start:row])
+        above += weight * below
+        if row < len(b.weights) and b.outcomes[row] == outcome:
+            tied += weight * b.weights[row]
+    return a.total * b.total - above - tied, tied, above
+
+
+def higher(a: Finite, b: Finite) -> Finite:
+    """The higher of two rolls: it is at most x just when both are."""
+    if a.min >= b.max or b.min >= a.max:
+        return a if a.min >= b.max else b
+    rows = len(a.weights) + len(b.weights)
+    charge(rows * (8 + product_cost(a.bits, b.bits)), rows, a.bits + b.bits)
+    ours, theirs = dict(a.items()), dict(b.items())
+    tally: dict[int, int] = {}
+    a_so_far = b_so_far = both = 0
+    for outcome in sorted(ours.keys() | theirs.keys()):
+        a_so_far += ours.get(outcome, 0)
+        b_so_far += theirs.get(outcome, 0)
+        before, both = both, a_so_far * b_so_far
+        if both:
+            tally[outcome] = both - before
+    return from_tally(tally, both)

@@ -1,0 +1,80 @@
+"""Sums of finite rolls. The kernels want dense lists, so this finds the stride, and keeps scattered outcomes sparse."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from math import gcd
+
+from oddsmith.budget import charge
+from oddsmith.exact.convolution import convolve
+from oddsmith.exact.finite import Finite, combine, constant, from_dense, mix
+from oddsmith.exact.powers import numbered_sum, power
+
+
+def numbered(counts: Mapping[int, int], shift: int = 0) -> Finite:
+    """The sum of numbered dice, given as sides -> how many, plus `shift`."""
+    weights = numbered_sum(counts)
+    total = 1
+    for sides, count in counts.items():
+        total *= sides**count
+        shift += count
+    return Finite(range(shift, shift + len(weights)), weights, total)
+
+
+def add(a: Finite, b: Finite) -> Finite:
+    if len(b.weights) == 1:
+        return a.scaled(1, b.min)
+    if len(a.weights) == 1:
+        return b.scaled(1, a.min)
+    stride = gcd(_stride(a), _stride(b))
+    if (a.max - a.min + b.max - b.min) // stride > len(a.weights) * len(b.weights):
+        return combine(operator.add, a, b)
+    return from_dense(a.min + b.min, convolve(_dense(a, stride), _dense(b, stride)), a.total * b.total, stride)
+
+
+def repeat(die: Finite, count: int) -> Finite:
+    """The sum of `count` separate rolls of a die."""
+    if count == 1:
+        return die
+    if count == 0 or len(die.weights) == 1:
+        return constant(count * die.min)
+    stride = _stride(die)
+    # The sum has at most (count + 1)^(faces - 1) outcomes, however far apart the faces lie.
+    if (die.max - die.min) // stride > (count + 1) ** min(len(die.weights) - 2, 20) * len(die.weights):
+        total = die
+        for _ in range(count - 1):
+            total = combine(operator.add, total, die)
+        return total
+    if (die.max - die.min) // stride > len(die.weights) ** 2 and count < 8:
+        return add(repeat(die, count - 1), die)
+    return from_dense(count * die.min, power(_dense(die, stride), count), die.total**count, stride)
+
+
+def repeat_randomly(die: Finite, counts: Finite) -> Finite:
+    """Roll `counts`, which is never below 0, then add up that many rolls of a die."""
+    rows = counts.max * (die.max - die.min) // (_stride(die) or 1) + 1
+    if len(die.weights) > 2:
+        # Adding the dice one at a time would find out too late that the last sum is too large.
+        charge(len(counts.weights) * min(rows, len(die.weights) ** min(counts.max, 8)) // 2)
+    sums, so_far, thrown = [], constant(0), 0
+    for count, weight in counts.items():
+        so_far, thrown = add(so_far, repeat(die, count - thrown)), count
+        sums.append((weight, so_far))
+    return mix(sums)
+
+
+def _stride(die: Finite) -> int:
+    if isinstance(die.outcomes, range):
+        return die.outcomes.step
+    return gcd(*map(operator.sub, die.outcomes[1:], die.outcomes))
+
+
+def _dense(die: Finite, stride: int) -> Sequence[int]:
+    low = die.min
+    length = (die.max - low) // stride + 1
+    if length == len(die.weights):
+        return die.weights
+    charge(length, length)
+    weights = [0] * length
+    for outcome, weight in die.items():
+        weights[(outcome - low) // stride] = weight
+    return weights

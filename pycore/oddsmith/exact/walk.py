@@ -1,0 +1,178 @@
+"""Any pool, walked face by face from the highest down.
+
+The state is how many dice of each handful have been placed, and holds the weights of the sum so far. Once the last
+rank that matters is placed, the remaining dice are counted in closed form.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from math import comb, lcm, prod
+from typing import NamedTuple
+
+from oddsmith.budget import charge, product_cost
+from oddsmith.exact.finite import Finite, from_tally
+from oddsmith.exact.sums import repeat
+
+Tally = dict[int, int]
+States = dict[tuple[int, ...], Tally]
+
+
+class Handful(NamedTuple):
+    """A number of like dice."""
+
+    die: Finite
+    dice: int
+
+
+class Burst(NamedTuple):
+    """All the exploding dice of some chains. Each chain goes on with the weights of `die`, or stops with `stop`."""
+
+    die: Finite
+    chains: int
+    stop: int
+
+
+class _Fixed:
+    """A handful during the walk."""
+
+    def __init__(self, handful: Handful) -> None:
+        self.faces, self.dice, self.below = dict(handful.die.items()), handful.dice, handful.die.total
+        self.bits = self.dice * handful.die.bits
+
+    def rest(self, placed: int) -> int:
+        """The weight of all the ways for the dice not yet placed."""
+        return int(self.below ** (self.dice - placed))
+
+    def pass_face(self, face: int) -> None:
+        self.weight = self.faces[face]
+        self.below -= self.weight
+
+    def showing(self, placed: int, room: int) -> Iterator[tuple[int, int]]:
+        """The weight of each number of dice, under `room`, showing the face just passed."""
+        left = self.dice - placed
+        for dice in range(0 if self.below else left, min(room, left + 1)):
+            yield dice, comb(left, dice) * self.weight**dice
+
+
+class _Endless:
+    """A burst during the walk. Given the dice placed, the number showing the next face is negative binomial."""
+
+    def __init__(self, burst: Burst, ranks: int) -> None:
+        self.faces, self.chains, self.passed = dict(burst.die.items()), burst.chains, burst.stop
+        # Each face's chances are scaled to whole numbers by one fixed power of their denominator.
+        self.power, self.dice = burst.chains + ranks, ranks
+        self.bits = self.power * len(self.faces) * (burst.stop + burst.die.total).bit_length()
+        charge(len(self.faces) * product_cost(self.bits, self.bits), 1, self.bits)
+        below = map(burst.die.weight_below, burst.die.outcomes)
+        self.scale = prod(burst.stop + burst.die.total - weight for weight in below) ** self.power
+
+    def rest(self, _: int) -> int:
+        return int(self.scale)
+
+    def pass_face(self, face: int) -> None:
+        self.weight = self.faces[face]
+        self.passed += self.weight
+        self.scale //= self.passed**self.power
+
+    def showing(self, placed: int, room: int) -> Iterator[tuple[int, int]]:
+        ends = self.chains + placed
+        for dice in range(room):
+            chance = comb(ends + dice - 1, dice) * self.weight**dice * (self.passed - self.weight) ** ends
+            yield dice, chance * self.passed ** (self.power - ends - dice)
+
+
+def walk(
+    pool: Sequence[Handful | Burst],
+    ranks: Sequence[int],
+    score: Callable[[int], Finite] | None = None,
+    ceiling: int | None = None,
+) -> Finite:
+    """The sum over the highest dice of a pool, the die at rank r counting `ranks[r]` times.
+
+    With `score`, a die counts as a fresh roll of score(face). Sums from `ceiling` up may be lumped together there.
+    """
+    walkers = [_Fixed(part) if isinstance(part, Handful) else _Endless(part, len(ranks)) for part in pool if part[1]]
+    faces = sorted({face for walker in walkers for face in walker.faces}, reverse=True)
+    state = _Walk(walkers, ranks, {face: score(face) for face in faces} if score else None)
+    if ceiling is not None:
+        state.cap(ceiling, faces[-1])
+    for face in faces:
+        for index, walker in enumerate(walkers):
+            if face in walker.faces:
+                state.place(index, face)
+    return state.finish()
+
+
+class _Walk:
+    def __init__(
+        self, walkers: Sequence[_Fixed | _Endless], ranks: Sequence[int], scores: dict[int, Finite] | None
+    ) -> None:
+        self.walkers, self.scores = walkers, scores
+        self.counted = list(accumulate(ranks, initial=0))
+        self.room = len(ranks)
+        # Each counted die brings the same factor `unit` to the total, whatever its own score's total.
+        self.unit = lcm(*(score.total for score in scores.values())) if scores else 1
+        self.bits = sum(walker.bits for walker in walkers) + self.counted[-1] * self.unit.bit_length()
+        charge(len(walkers) * product_cost(self.bits, self.bits), 1, self.bits)
+        self.total = prod(walker.rest(0) for walker in walkers) * self.unit ** self.counted[-1]
+        self.states: States = {(0,) * len(walkers): {0: 1}}
+        self.done: Tally = {}
+        self.repeated: dict[tuple[int, int], Finite] = {}
+        self.ceiling: int | None = None
+        self.least = 0
+
+    def cap(self, ceiling: int, lowest_face: int) -> None:
+        self.ceiling = ceiling
+        self.least = min(0, min(score.min for score in self.scores.values()) if self.scores else lowest_face)
+
+    def place(self, index: int, face: int) -> None:
+        """Decide how many dice of one walker show this face."""
+        walker = self.walkers[index]
+        before = {placed: walker.rest(placed) for placed in {state[index] for state in self.states}}
+        walker.pass_face(face)
+        after = {placed: walker.rest(placed) for placed in range(self.room) if placed <= walker.dice}
+        charge(self.room * (4 + product_cost(walker.bits, walker.bits) // 2))
+        states: States = {}
+        for state, sums in self.states.items():
+            placed, rank = state[index], sum(state)
+            filling = before[placed]
+            for dice, weight in walker.showing(placed, self.room - rank):
+                filling -= weight * after[placed + dice]
+                target = states.setdefault((*state[:index], placed + dice, *state[index + 1 :]), {})
+                self._add(target, sums, weight, face, rank, rank + dice)
+            if filling:
+                others = prod(other.rest(state[i]) for i, other in enumerate(self.walkers) if i != index)
+                self._add(self.done, sums, filling * others, face, rank, self.room)
+        self.states = {state: sums for state, sums in states.items() if sums}
+
+    def _add(self, target: Tally, sums: Tally, weight: int, face: int, start: int, stop: int) -> None:
+        """Carry `sums` into `target`, with the ranks from `start` to `stop` showing this face."""
+        times = self.counted[stop] - self.counted[start]
+        gains = [(times * face, weight)]
+        if self.scores:
+            if (face, times) not in self.repeated:
+                self.repeated[face, times] = repeat(self.scores[face], times)
+            score = self.repeated[face, times]
+            weight *= self.unit**times // score.total
+            gains = [(gain, weight * share) for gain, share in score.items()]
+        limit = None if self.ceiling is None else self.ceiling - self.least * (self.counted[-1] - self.counted[stop])
+        bits = weight.bit_length()
+        charge(30 + len(gains) * len(sums) * (1 + product_cost(bits, min(self.bits - bits, self.bits // 2))))
+        for gain, factor in gains:
+            if limit is None:
+                for old, share in sums.items():
+                    target[old + gain] = target.get(old + gain, 0) + share * factor
+            else:
+                for old, share in sums.items():
+                    if old + gain < limit:
+                        target[old + gain] = target.get(old + gain, 0) + share * factor
+
+    def finish(self) -> Finite:
+        # A pool may run out of dice before it runs out of ranks.
+        for state, sums in self.states.items():
+            missing = self.unit ** (self.counted[-1] - self.counted[sum(state)])
+            for outcome, share in sums.items():
+                self.done[outcome] = self.done.get(outcome, 0) + share * missing
+        if self.ceiling is not None and (lumped := self.total - sum(self.done.values())):
+            self.done[self.ceiling] = self.done.get(self.ceiling, 0) + lumped
+        return from_tally(self.done, self.total)
