@@ -1,0 +1,91 @@
+"""Reading what stands around a roll and is no part of it: chat commands, labels, comments and loose words."""
+
+import re
+
+from oddsmith.errors import Span, quoted
+from oddsmith.notation.modifiers import LETTER, NAMES
+from oddsmith.notation.scanner import Scanner
+
+DIE = re.compile(rf"[dwt](?: *(?=[0-9%({{])|(?=f(?:{NAMES}){{0,4}}(?!{LETTER})))")
+WORD = re.compile(rf"{LETTER}(?:{LETTER}|'|-(?={LETTER}{{2}})(?!df|min|max|abs|ceil|floor|round))*")
+OPERATOR_WORDS = {"plus": "+", "and": "+", "minus": "-", "times": "*", "x": "*"}
+
+_COMMAND = re.compile(rf"(?:[/!.] ?(?:gmroll|roll|gmr|gr|br|sr|pr|r)|roll)(?:(?!{LETTER})|(?=[dwt][0-9%]))")
+_TITLE = re.compile(rf"({LETTER}(?:{LETTER}|[ '-])*):")
+_LABEL = re.compile(r"\[(?!\[)([^\[\]\n]*)\]")
+_COMMENT = re.compile(r"#([^\n]*)")
+_REMARK = re.compile(rf"\(((?:{LETTER}|[ ,'])+)\)")
+_PUNCTUATION = re.compile(r"[.;:](?![0-9])|,(?= *(?:$|#))")
+_COMMA = re.compile(r",(?![0-9])")
+_MODIFIER = re.compile(rf"(?:kh|kl|k|dh|dl|rr|ro|xo|cs)(?!{LETTER})|(?:{NAMES})[0-9<>=]|!(?!=)")
+_EDGES = {"adv": "kh", "advantage": "kh", "dis": "kl", "disadv": "kl", "disadvantage": "kl"}
+
+
+class Asides:
+    def __init__(self, scanner: Scanner) -> None:
+        self.scanner = scanner
+        self.labels: list[str] = []
+        self.comment = ""
+        self.ignored: list[str] = []
+        self.edge: tuple[str, Span] | None = None
+        """kh or kl, from an "adv" or "dis" that has not found its d20 yet."""
+
+    @property
+    def name(self) -> str:
+        return self.comment or ", ".join(dict.fromkeys(filter(None, self.labels)))
+
+    def read_opening(self) -> None:
+        scanner = self.scanner
+        scanner.take(_COMMAND)
+        scanner.peek()
+        if match := scanner.take(_TITLE) or scanner.take(_LABEL):
+            self.labels.append(scanner.typed(*match.span(1)))
+
+    def read_trailing(self, outermost: bool) -> None:
+        """Pass over all that follows a complete term, up to the next operator."""
+        scanner = self.scanner
+        while scanner.peek():
+            if match := scanner.take(_LABEL):
+                self.labels.append(scanner.typed(*match.span(1)))
+            elif match := scanner.take(_COMMENT):
+                self.comment = scanner.typed(*match.span(1))
+            elif scanner.see(DIE):
+                return
+            elif match := scanner.see(_MODIFIER):
+                message = "A modifier belongs straight after its dice, as in 4d6kh3+2 or {2d6, 1d12}kh1."
+                raise scanner.refusal(message, scanner.at, stop=match.end())
+            elif match := scanner.take(_REMARK):
+                for word in WORD.finditer(scanner.text, *match.span(1)):
+                    self._loose_word(word)
+            elif match := scanner.see(WORD):
+                if match[0] in OPERATOR_WORDS:
+                    return
+                scanner.at = match.end()
+                self._loose_word(match)
+            elif not (scanner.take(_PUNCTUATION) or (outermost and scanner.take(_COMMA))):
+                return
+
+    def _loose_word(self, match: re.Match[str]) -> None:
+        scanner, word = self.scanner, match[0]
+        start, stop = match.span()
+        if word == "or":
+            sides = scanner.typed(0, start).rstrip(" ,;"), scanner.original[stop:].strip()
+            raise scanner.refusal('"or" joins two different rolls. Choose one.', start, *sides)
+        if word in {"vs", "versus"}:
+            message = "This takes one roll. For the chance that one beats another, compare them."
+            raise scanner.refusal(message, start, scanner.splice(start, stop, ">"))
+        if word not in _EDGES:
+            self.ignored.append(scanner.typed(start, stop))
+        elif self.edge:
+            raise scanner.refusal(
+                "Advantage or disadvantage is given twice. Keep one.", start, scanner.splice(start, stop, "")
+            )
+        else:
+            self.edge = _EDGES[word], match.span()
+            if self.ignored and self.ignored[-1].lower() in {"with", "at"}:
+                self.ignored.pop()
+
+    def note_ignored(self) -> None:
+        if self.ignored:
+            words = " ".join(self.ignored)
+            self.scanner.note(f"These words do not change the roll: {quoted(words) if len(words) < 38 else words}.")

@@ -1,0 +1,105 @@
+"""Reading a condition such as >=5, and judging which faces it can match."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from oddsmith.errors import quoted
+from oddsmith.notation.scanner import Scanner
+from oddsmith.notation.tree import Condition, Test, holds
+
+Runs = Sequence[tuple[int, int | None]]
+"""The values that a die can show, as first and last of each run. A last of None has no limit."""
+
+RELATION = r">=|=>|≥|<=|=<|≤|==|=|>|<"
+SPELLINGS = {"=>": ">=", "≥": ">=", "=<": "<=", "≤": "<=", "==": "=", "≠": "!=", "<>": "!="}
+_TEST = re.compile(rf" *({RELATION})? *(-?)(?=[0-9])")
+
+
+class Written(NamedTuple):
+    """A test as it was written."""
+
+    relation: str
+    number: int
+    start: int
+    stop: int
+
+    @property
+    def test(self) -> Test:
+        if self.relation == ">":
+            return Test(">=", self.number + 1)
+        return Test("<=", self.number - 1) if self.relation == "<" else Test(self.relation, self.number)
+
+    @property
+    def strict(self) -> bool:
+        return self.relation in {"<", ">"}
+
+    @property
+    def inclusive(self) -> Test:
+        """As Roll20 reads it."""
+        return Test(self.relation + "=", self.number) if self.strict else self.test
+
+    def __str__(self) -> str:
+        return f"{self.relation}{self.number}"
+
+
+def read_test(scanner: Scanner) -> Written | None:
+    """A number, with or without a relation before it."""
+    start = scanner.at
+    match = scanner.take(_TEST)
+    if not match:
+        return None
+    relation = SPELLINGS.get(match[1], match[1] or "=")
+    number = -scanner.number() if match[2] else scanner.number()
+    return Written(relation, number, start, scanner.at)
+
+
+def verdicts(condition: Condition, runs: Runs) -> set[bool]:
+    """Whether the condition holds, fails, or does both, over the values of a die."""
+    edges = [number + step for _, number in condition for step in (-1, 0, 1)]
+    found = set()
+    for first, last in runs:
+        for value in (first, *edges):
+            if first <= value and (last is None or value <= last):
+                found.add(holds(condition, value))
+    return found
+
+
+def can_match(test: Test, runs: Runs) -> bool:
+    return True in verdicts((test,), runs)
+
+
+def refuse_if_only_roll20(scanner: Scanner, written: Written, runs: Runs, *others: str) -> None:
+    if written.strict and not can_match(written.test, runs) and can_match(written.inclusive, runs):
+        raise scanner.refusal(
+            f"No face is {_beyond(written)} {written.number}, though Roll20 would include the {written.number}. "
+            "Say which you mean.",
+            written.start,
+            _including(scanner, written),
+            *others,
+            stop=written.stop,
+        )
+
+
+def remark_on(scanner: Scanner, written: Written, runs: Runs) -> None:
+    """Refuse or note a test that other tools read otherwise, or that can do nothing."""
+    refuse_if_only_roll20(scanner, written, runs)
+    if not can_match(written.test, runs):
+        scanner.note(f"No die can match {quoted(str(written))}.")
+    elif written.strict:
+        note_strict(scanner, written)
+
+
+def note_strict(scanner: Scanner, written: Written) -> None:
+    scanner.note(
+        f"{quoted(str(written))} means {_beyond(written)} {written.number}. Roll20 would include the {written.number}.",
+        _including(scanner, written),
+    )
+
+
+def _beyond(written: Written) -> str:
+    return "above" if written.relation == ">" else "below"
+
+
+def _including(scanner: Scanner, written: Written) -> str:
+    return scanner.splice(written.start, written.stop, f"{written.relation}={written.number}")

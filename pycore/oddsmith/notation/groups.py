@@ -1,0 +1,78 @@
+"""Reading braces: {a, b} picks among totals, and {a + b} pools the dice."""
+
+from oddsmith.notation.conditions import Runs
+from oddsmith.notation.modifiers import ModifierReader, Target
+from oddsmith.notation.odds import odds_of
+from oddsmith.notation.scanner import Scanner
+from oddsmith.notation.tree import (
+    Chain,
+    Clamp,
+    Compare,
+    Count,
+    Dice,
+    Explode,
+    Faces,
+    Group,
+    Keep,
+    Node,
+    Number,
+    children,
+    descendants,
+)
+
+_ANYTHING: Runs = [(-(10**40), None)]
+
+
+def make_group(scanner: Scanner, members: list[Node], start: int, side_start: int) -> Node:
+    """The group whose closing brace has just been read, with the modifiers after it."""
+    closed = scanner.at
+    pool = _pooled_dice(members[0]) if len(members) == 1 else []
+    numbers = [(dice.number.value if isinstance(dice.number, Number) else odds_of(dice.number).max) for dice in pool]
+    most = sum(scanner.limits.throws if number is None else number for number in numbers) if pool else len(members)
+    grows = any(isinstance(each, Explode) and each.style != "compound" for dice in pool for each in dice.modifiers)
+    kinds = tuple(map(_values, pool)) or (_ANYTHING,)
+    target = Target(start, side_start, scanner.limits.throws if grows else most, kinds, is_group=True)
+    modifiers, count, _ = ModifierReader(scanner, target).read()
+    keeps = tuple(each for each in modifiers if isinstance(each, Keep))
+    if not keeps and not count:
+        return members[0] if len(members) == 1 else Chain(members[0], tuple(("+", each) for each in members[1:]))
+    if len(members) > 1 or pool:
+        return Group(tuple(pool or members), bool(pool), keeps, count)
+    return _lone_total(scanner, members[0], keeps, count, start, closed)
+
+
+def _pooled_dice(node: Node) -> list[Dice]:
+    """The dice of a sum that holds nothing else."""
+    adds = isinstance(node, Chain) and all(sign == "+" for sign, _ in node.rest)
+    terms = children(node) if adds else (node,)
+    dice = [term for term in terms if isinstance(term, Dice) and not term.count]
+    return dice if len(dice) == len(terms) else []
+
+
+def _values(dice: Dice) -> Runs:
+    if any(
+        isinstance(each, Clamp | Explode) and getattr(each, "style", "") not in {"add", "once"}
+        for each in dice.modifiers
+    ):
+        return _ANYTHING
+    return dice.sides.runs if isinstance(dice.sides, Faces) else [(1, odds_of(dice.sides).max)]
+
+
+def _lone_total(
+    scanner: Scanner, member: Node, keeps: tuple[Keep, ...], count: Count | None, start: int, closed: int
+) -> Node:
+    """One member that is more than dice. With a single die in it every tool agrees; otherwise they do not."""
+    dice = [node for node in descendants(member) if isinstance(node, Dice)]
+    if (
+        count
+        and not keeps
+        and not count.failures
+        and len(count.successes) == 1
+        and [each.number for each in dice] == [Number(1)]
+    ):
+        relation, number = count.successes[0]
+        if number >= 0:
+            return Compare(relation, member, Number(number))
+    total = scanner.splice(start, closed, f"({scanner.typed(start + 1, closed - 1)})")
+    message = "Braces pool only dice that are added together. Move the rest outside them, as in {4d6+3d8}kh4+2."
+    raise scanner.refusal(message, start, "" if keeps else total)

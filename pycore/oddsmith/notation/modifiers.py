@@ -1,0 +1,343 @@
+"""Reading what follows dice: keeps, rerolls, clamps, explosions and counts, and what is ambiguous about them."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from oddsmith.errors import OddsmithError, quoted
+from oddsmith.notation import conditions
+from oddsmith.notation.conditions import RELATION, Runs, Written, can_match, read_test, verdicts
+from oddsmith.notation.scanner import Scanner
+from oddsmith.notation.tree import Clamp, Condition, Count, Explode, Keep, Modifier, Reroll, Test, kept_ranks
+
+LETTER = r"[^\W\d_]"
+NAMES = r"kh|kl|k|dh|dl|d|rr|ro|r|min|max|mi|ma|xo|x|e|cs|cf|f|sa|sd|s"
+# Letters are modifiers only if all of them are, so that "fire" and "slashing" stay words.
+ONLY_MODIFIERS = rf"(?=(?:{NAMES}){{0,4}}(?!{LETTER}))"
+_ATTACHED = re.compile(rf"(!!|!p{ONLY_MODIFIERS}|!|(?:{NAMES}){ONLY_MODIFIERS})")
+_SPACED = re.compile(
+    rf" +(!!|!p(?!{LETTER})|!(?!=)|(?:kh|kl|k|dh|dl|rr|ro|xo|cs|sa|sd|s)(?!{LETTER}|')|d(?=[0-9])"
+    rf"|(?:r|min|max|mi|ma|e|cf|f)(?= *(?:[0-9]|{RELATION}))|x(?={RELATION}))"
+)
+_IN_WORDS = re.compile(
+    rf" *,? *(?P<verb>keep|drop)(?:ping|ing)? *(?:the )? *(?P<before>[0-9]{{1,9}})? *"
+    rf"(?P<end>highest|lowest|high|low|best|worst)?(?!{LETTER})(?(before)|(?: *(?P<after>[0-9]{{1,9}}))?)(?![0-9])"
+)
+_MINUS_END = re.compile(rf" *- *([lh])(?!{LETTER}|[0-9])")
+_AMOUNT = re.compile(r" *(?=[0-9])")
+_BOUND = re.compile(r" *(-?)(?=[0-9])")
+_TRIGGER = re.compile(rf"[0-9]|(?:{RELATION}) *-?[0-9]")
+_NOT_A_ROLL = r"[0-9]+(?![0-9]| *[dwt] *[0-9%({]|[dwt]f| *\()"
+_BARE_TEST = re.compile(rf"(?:{RELATION}) *-?{_NOT_A_ROLL}")
+_SPACED_TEST = re.compile(rf" +(?:{RELATION}) *-?{_NOT_A_ROLL}")
+_FACTOR = re.compile(rf" *[0-9({{]| *[dwt][0-9%f({{]| +{LETTER}+ *\(")
+_PLAIN_FACTOR = re.compile(_NOT_A_ROLL)
+
+Style = Literal["add", "compound", "penetrate", "once"]
+_STYLES: dict[str, Style] = {"!": "add", "x": "add", "e": "add", "!!": "compound", "!p": "penetrate", "xo": "once"}
+
+
+@dataclass(frozen=True)
+class Target:
+    """What the modifiers are written on."""
+
+    start: int
+    side_start: int
+    """Where the sum that holds it starts."""
+    most: int
+    """How many dice there can be."""
+    kinds: tuple[Runs, ...]
+    """The faces of each die that it may turn out to be."""
+    is_group: bool = False
+
+
+class ModifierReader:
+    def __init__(self, scanner: Scanner, target: Target) -> None:
+        self.scanner, self.target = scanner, target
+        self.start = scanner.at
+        self.modifiers: list[Modifier] = []
+        self.successes: list[Written] = []
+        self.failures: list[Written] = []
+        self.bare: Written | None = None
+        """A test with no "cs", which may turn out to be about the total."""
+        self.order = ""
+        self.explosion: Explode | None = None
+        self.explosion_span = (0, 0)
+        self.triggers: list[Written] = []
+        self.until: list[int] = []
+
+    def read(self) -> tuple[tuple[Modifier, ...], Count | None, str]:
+        while self._read_one():
+            pass
+        count = self._count()
+        if self.explosion:
+            self._remark_on_explosion(self.explosion)
+        if self.until:
+            self._remark_on_rerolls()
+        return tuple(self.modifiers), count, self.order
+
+    def _read_one(self) -> bool:
+        scanner, start = self.scanner, self.scanner.at
+        if start == len(scanner.text):
+            return False
+        if match := scanner.take(_ATTACHED) or scanner.take(_SPACED):
+            return self._named(match[1], match.start(1), start)
+        if not self.bare and not self.successes and scanner.see(_BARE_TEST):
+            self.bare = read_test(scanner)
+        elif match := scanner.take(_MINUS_END):
+            self._add_keep(Keep("d" + match[1], 1), start)
+        elif (match := scanner.see(_IN_WORDS)) and (match["end"] or match["before"]):
+            scanner.at = match.end()
+            low = match["end"] in {"lowest", "low", "worst"} if match["end"] else match["verb"] == "drop"
+            self._add_keep(Keep(match["verb"][0] + "hl"[low], int(match["before"] or match["after"] or 1)), start)
+        else:
+            return False
+        return True
+
+    def _named(self, name: str, start: int, before: int) -> bool:
+        if name == "x" and self._multiplies(start):
+            self.scanner.at = before
+            return False
+        if name[0] in "kd":
+            self._keep(name, start)
+        elif name in {"cs", "f"}:
+            (self.successes if name == "cs" else self.failures).append(self._required_test(name, start))
+        elif name[0] == "s":
+            self.order = "sd" if name == "sd" else "sa"
+        elif name == "cf":
+            read_test(self.scanner)
+            message = 'Roll20 only highlights dice with "cf", and Foundry counts them. To count them, use "cs".'
+            raise self._refusal(message, start, "", "cs" + self.scanner.typed(start + 2))
+        elif self.target.is_group:
+            raise self.scanner.refusal(f"A group can only keep, drop or count. Put {quoted(name)} on its dice.", start)
+        elif name in _STYLES:
+            self._explode(name, start)
+        elif name[0] == "r":
+            self._reroll(name, start)
+        else:
+            self._clamp(name, start)
+        return True
+
+    def _refusal(self, message: str, start: int, *replacements: str) -> OddsmithError:
+        scanner = self.scanner
+        return scanner.refusal(message, start, *(scanner.splice(start, scanner.at, new) for new in replacements))
+
+    def _required_test(self, name: str, start: int) -> Written:
+        written = read_test(self.scanner)
+        if written is None:
+            example = name + (">=5" if name == "cs" else "1")
+            raise self._refusal(f"{quoted(name)} needs a face or a condition after it, as in {example}.", start)
+        return written
+
+    @property
+    def _faces(self) -> Runs:
+        return [run for kind in self.target.kinds for run in kind]
+
+    @property
+    def _values(self) -> Runs:
+        """What a die can show by now."""
+        runs = self._faces
+        for modifier in self.modifiers:
+            if isinstance(modifier, Explode) and modifier.style == "compound":
+                runs = [(min(first for first, _ in runs), None)]
+            elif isinstance(modifier, Explode) and modifier.style == "penetrate":
+                runs = [(first - 1, last) for first, last in runs]
+            elif isinstance(modifier, Reroll):
+                runs = [*runs, *self._faces]
+            elif isinstance(modifier, Clamp):
+                beyond = modifier.bound if modifier.kind == "max" else None
+                runs = [(modifier.apply(a), beyond if b is None else modifier.apply(b)) for a, b in runs]
+        return runs
+
+    @property
+    def _dice(self) -> int:
+        """How many dice can be left by now, not counting those that explosions add."""
+        ranks = kept_ranks(self.target.most, [each for each in self.modifiers if isinstance(each, Keep)])
+        return ranks.stop - ranks.start
+
+    @property
+    def _grows(self) -> bool:
+        return self.explosion is not None and self.explosion.style != "compound"
+
+    def _keep(self, name: str, start: int) -> None:
+        scanner = self.scanner
+        count = scanner.number() if scanner.take(_AMOUNT) else 1
+        if name == "d":
+            typed, dice = scanner.typed(start), scanner.typed(self.target.start, start)
+            nested = scanner.splice(self.target.start, scanner.at, f"({dice})d{count}")
+            if count >= self._dice and not self._grows:
+                added = scanner.splice(start, scanner.at, f"+ {typed}")
+                message = f"{quoted(typed)} would drop every die. Put + before a new die."
+                raise scanner.refusal(message, start, *([added, nested] if count > 1 else []))
+            scanner.note(f"{quoted(typed)} drops the lowest {count}. AnyDice would nest the dice.", nested)
+        self._add_keep(Keep({"k": "kh", "d": "dl"}.get(name, name), count), start)
+
+    def _add_keep(self, keep: Keep, start: int) -> None:
+        scanner, dice = self.scanner, self._dice
+        if self._grows:
+            scanner.note(
+                "Each extra die is kept or dropped on its own. With !! it would add to the die that exploded.",
+                scanner.splice(*self.explosion_span, "!!"),
+            )
+        elif keep.count == 0 if keep.kind[0] == "k" else keep.count >= dice:
+            scanner.note(f"{quoted(scanner.typed(start))} leaves no dice, which makes 0.")
+        elif keep.kind[0] == "k" and keep.count > dice:
+            scanner.note(f"{quoted(scanner.typed(start))} asks for more dice than there are, so all {dice} are kept.")
+        self.modifiers.append(keep)
+
+    def _reroll(self, name: str, start: int) -> None:
+        scanner = self.scanner
+        written = read_test(scanner)
+        if written:
+            conditions.remark_on(scanner, written, self._values)
+        when: Condition = (written.test if written else Test("=", min(first for first, _ in self._faces)),)
+        last = self.modifiers[-1] if self.modifiers else None
+        if isinstance(last, Reroll) and last.once == (name == "ro"):
+            when = last.when + when
+            self.modifiers.pop()
+        if name != "ro" and any(False not in verdicts(when, kind) for kind in self.target.kinds):
+            message = "Every face would be rerolled, so the roll would never end. Reroll fewer faces, or only once."
+            raise self._refusal(message, start, "ro" + scanner.typed(start + len(name)))
+        if name == "r":
+            self.until.append(start)
+        self.modifiers.append(Reroll(name == "ro", when))
+
+    def _remark_on_rerolls(self) -> None:
+        once = self.scanner.original
+        for start in reversed(self.until):
+            once = once[:start] + "ro" + once[start + 1 :]
+        self.scanner.note('"r" rerolls until the face no longer shows. Foundry would reroll only once.', once.strip())
+
+    def _clamp(self, name: str, start: int) -> None:
+        sign = self.scanner.take(_BOUND)
+        if not sign:
+            raise self._refusal(f"{quoted(name)} needs a number after it, as in {name}2.", start)
+        bound = -self.scanner.number() if sign[1] else self.scanner.number()
+        self.modifiers.append(Clamp("min" if name[:2] == "mi" else "max", bound))
+
+    def _multiplies(self, start: int) -> bool:
+        """Whether this x is a times sign, as in books, rather than Foundry's explosion."""
+        scanner = self.scanner
+        if not scanner.see(_FACTOR):
+            return False
+        if self.explosion or self.target.is_group or not scanner.see(_PLAIN_FACTOR):
+            return True
+        number = scanner.number()
+        if can_match(Test("=", number), self._faces):
+            message = f"Foundry reads x{number} as exploding on {number}, and books as multiplying. Say which you mean."
+            raise self._refusal(message, start, f"*{number}", f"e{number}")
+        return True
+
+    def _explode(self, name: str, start: int) -> None:
+        scanner, style = self.scanner, _STYLES[name]
+        after = scanner.at
+        written = read_test(scanner) if name == "e" or scanner.see(_TRIGGER) else None
+        if written and not scanner.text[after].isdigit() and name[0] == "!":
+            written = self._trigger_or_later_test(name, written, start)
+        if written:
+            conditions.remark_on(scanner, written, self._faces)
+        when: Condition = (written.test,) if written else ()
+        if self.explosion:
+            if not (
+                when and self.explosion.when and self.explosion.style == style and self.modifiers[-1] is self.explosion
+            ):
+                message = "We cannot compute dice that explode twice. Join the faces in one explosion, as in !5!6."
+                raise self._refusal(message, start, "")
+            when = self.explosion.when + when
+            self.modifiers.pop()
+        self.explosion, self.explosion_span = Explode(style, when), (start, after)
+        if style != "once":
+            for kind in self.target.kinds:
+                if False not in verdicts(self.explosion.trigger(max(last or 0 for _, last in kind)), kind):
+                    message = "Every face would explode, so the roll would never end. Explode on fewer faces."
+                    raise self._refusal(message, start)
+        self.modifiers.append(self.explosion)
+
+    def _trigger_or_later_test(self, name: str, written: Written, start: int) -> Written | None:
+        """A test after ! says which faces explode. If none could, it is left to be read as a count or a comparison."""
+        scanner = self.scanner
+        later = scanner.splice(written.start, written.start, "cs" if name == "!!" else " ")
+        conditions.refuse_if_only_roll20(scanner, written, self._faces, later)
+        unequal = name == "!" and written.relation == "="
+        if can_match(written.test, self._faces):
+            if unequal:
+                message = f'"!={written.number}" explodes on {written.number}. Avrae would read it as "is not".'
+                scanner.note(message, scanner.splice(start, start, " "))
+            else:
+                self.triggers.append(written)
+            return written
+        if unequal:
+            message = f'No face is {written.number}, so none could explode on it. For "is not", put a space before !=.'
+            raise scanner.refusal(message, start, scanner.splice(start, start, " "), later)
+        scanner.note(
+            f"No face could explode on {quoted(str(written))}, so the top face explodes and the test comes after."
+        )
+        scanner.at = written.start
+        return None
+
+    def _remark_on_explosion(self, explosion: Explode) -> None:
+        scanner = self.scanner
+        if self.triggers and not self.successes:
+            written = self.triggers[0]
+            scanner.note(
+                f"{quoted(str(written))} says which faces explode. Some bots would explode on the top face, then count.",
+                scanner.splice(written.start, written.start, "cs"),
+            )
+        earlier = self.modifiers[: self.modifiers.index(explosion)]
+        if any(isinstance(each, Reroll) for each in earlier):
+            scanner.note("Modifiers apply left to right, so the dice that an explosion adds are not rerolled.")
+
+    def _count(self) -> Count | None:
+        scanner = self.scanner
+        if self.bare and self._bare_test_counts(self.bare):
+            self.successes.insert(0, self.bare)
+        elif self.successes and not self.failures and self._is_single_d20():
+            start, stop = scanner.text.rindex("cs", 0, self.successes[0].start), self.successes[-1].stop
+            message = (
+                'On one d20, Roll20\'s "cs" only highlights a critical and leaves the roll as it is. Leave it out.'
+            )
+            raise scanner.refusal(message, start, scanner.splice(start, stop, ""), stop=stop)
+        if self.failures and not self.successes:
+            message = '"f" subtracts failures from successes. Say what a success is, as in 8d10>=7f1.'
+            raise scanner.refusal(message, self.failures[0].start - 1)
+        if not self.successes:
+            self._remark_on_spaced_test()
+            return None
+        for written in self.successes + self.failures:
+            conditions.remark_on(scanner, written, self._values)
+        return Count(tuple(each.test for each in self.successes), tuple(each.test for each in self.failures))
+
+    def _is_single_d20(self) -> bool:
+        return self._dice == 1 and not self.explosion and not self.target.is_group and self._faces == [(1, 20)]
+
+    def _bare_test_counts(self, written: Written) -> bool:
+        """Whether a test attached to the dice counts them. If not, it is left to be read as a comparison."""
+        scanner = self.scanner
+        if self.target.is_group or written.stop < scanner.at:
+            return True
+        side = scanner.typed(self.target.side_start, written.start)
+        total = scanner.splice(self.target.side_start, written.start, f"({side})")
+        if self._dice < 2:
+            if written.strict and can_match(written.inclusive, self._values):
+                conditions.note_strict(scanner, written)
+        else:
+            conditions.refuse_if_only_roll20(scanner, written, self._values, total)
+            if len(verdicts((written.test,), self._values)) == 2:
+                scanner.note(
+                    f"{quoted(str(written))} counts the dice that pass. AnyDice and Avrae test the total.", total
+                )
+                return True
+            scanner.note(
+                f"{quoted(str(written))} tests the total, since it cannot tell one face from another. Roll20 would count.",
+                scanner.splice(written.start, written.start, "cs"),
+            )
+        scanner.at = written.start
+        return False
+
+    def _remark_on_spaced_test(self) -> None:
+        scanner, start = self.scanner, self.scanner.at
+        if scanner.see(_SPACED_TEST) and self._dice > 1 and (written := read_test(scanner)):
+            if len(verdicts((written.test,), self._values)) == 2:
+                message = "After a space, the test is of the total. Attached to the dice, it would count them."
+                scanner.note(message, scanner.splice(start, scanner.at, f"cs{written}"))
+            scanner.at = start

@@ -1,0 +1,79 @@
+"""The three things to do with a roll's text: read it, work out its odds, and roll it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+from typing import TypeVar
+
+from oddsmith.budget import Budget, Limits
+from oddsmith.errors import LimitError, OddsmithError
+from oddsmith.exact.distribution import Distribution
+from oddsmith.notation.odds import odds_of
+from oddsmith.notation.parser import Parser
+from oddsmith.notation.printing import expression
+from oddsmith.notation.roller import Roll, Roller
+from oddsmith.notation.scanner import Note, Scanner
+from oddsmith.notation.tree import Node
+from oddsmith.notation.words import sentence
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a text was read. Its str() is an unambiguous expression, and two readings of the same roll are equal."""
+
+    _tree: Node
+    notes: tuple[Note, ...] = field(compare=False)
+    name: str = field(compare=False)
+    """From a label or comment, or empty."""
+
+    @property
+    def words(self) -> str:
+        return sentence(self._tree)
+
+    def __str__(self) -> str:
+        return expression(self._tree)
+
+    def __repr__(self) -> str:
+        return f"<Reading {self}>"
+
+
+def tree_of(reading: Reading) -> Node:
+    """What lies behind a Reading, for the rest of the package."""
+    return reading._tree
+
+
+def parse(text: str, *, limits: Limits | None = None) -> Reading:
+    """Read a roll such as "4d6kh3"."""
+
+    def reading(parser: Parser, tree: Node) -> Reading:
+        return Reading(tree, tuple(dict.fromkeys(parser.scanner.notes)), parser.asides.name)
+
+    return _with_tree(text, limits, reading)
+
+
+def dice(text: str, *, limits: Limits | None = None) -> Distribution:
+    """The exact odds of a roll such as "4d6kh3"."""
+    return _with_tree(text, limits, lambda parser, tree: Distribution(odds_of(tree), parser.scanner.limits))
+
+
+def roll(text: str, *, seed: int | str | None = None, limits: Limits | None = None) -> Roll:
+    """Throw the dice of a roll. The same seed gives the same roll."""
+    pick = Random(seed).randrange
+    return _with_tree(text, limits, lambda parser, tree: Roller(pick, parser.scanner.limits.throws).roll(tree))
+
+
+def _with_tree(text: str, limits: Limits | None, use: Callable[[Parser, Node], T]) -> T:
+    if not isinstance(text, str):
+        raise OddsmithError(f'A roll is text such as "2d6+3", not {type(text).__name__}.')
+    with Budget(limits) as budget:
+        parser = Parser(Scanner(text, budget.limits))
+        try:
+            return use(parser, parser.parse())
+        except RecursionError:
+            raise LimitError("That is nested too deeply for Python. Use fewer brackets.") from None
+        except OddsmithError as error:
+            if error.text is None:
+                error.text = text
+            raise
