@@ -1,1 +1,35 @@
+"""Exact dice odds. The names here, and those of `oddsmith.anydice`, are the whole public interface."""
+
+from oddsmith.budget import Limits
+from oddsmith.errors import LimitError, OddsmithError
+from oddsmith.exact.bounds import Bounds
+from oddsmith.exact.distribution import Distribution
+from oddsmith.games.hits import ShadowrunHits, shadowrun_hits
+from oddsmith.games.saves import SavingThrow, saving_throw
+from oddsmith.games.shadowrun import ShadowrunTest, shadowrun_test
+from oddsmith.notation.reading import Reading, dice, parse, roll
+from oddsmith.notation.roller import Die, Roll
+from oddsmith.notation.scanner import Note
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "Bounds",
+    "Die",
+    "Distribution",
+    "LimitError",
+    "Limits",
+    "Note",
+    "OddsmithError",
+    "Reading",
+    "Roll",
+    "SavingThrow",
+    "ShadowrunHits",
+    "ShadowrunTest",
+    "dice",
+    "parse",
+    "roll",
+    "saving_throw",
+    "shadowrun_hits",
+    "shadowrun_test",
+]

@@ -1,0 +1,1 @@
+"""The games' rules, as plain functions that return frozen results."""

@@ -1,0 +1,138 @@
+"""Shadowrun, 4th to 6th edition: a 5 or 6 is a hit."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb
+
+from oddsmith.budget import Budget, Limits, charge, pass_cost, product_cost
+from oddsmith.errors import OddsmithError, blaming
+from oddsmith.exact.distribution import Distribution
+from oddsmith.exact.explosion import Throw, explode
+from oddsmith.exact.finite import Finite, from_dense
+from oddsmith.exact.powers import binomial
+from oddsmith.exact.recipe import Law
+from oddsmith.games.arguments import require_choice, require_number
+from oddsmith.games.opposed import at_least, contest
+from oddsmith.notebook import Charted
+
+EDITIONS = (4, 5, 6)
+SPENDS = ("none", "push", "reroll")
+SHRINK_POOL = "Use fewer dice."
+
+_PUSHED_DIE = Throw(stop={0: 4, 1: 1}, go={1: 1})
+_NO_HITS_COUNT = "With a limit below 1 no hit would count."
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShadowrunHits(Charted):
+    rules: str
+    success: Fraction
+    hits: Distribution
+    glitch: Fraction
+    """Critical glitches included."""
+    critical_glitch: Fraction
+    win: Fraction | None = None
+    tie: Fraction | None = None
+    lose: Fraction | None = None
+    net: Distribution | None = None
+    """Our hits less the opponent's. This and the three above are None with no opponent."""
+
+
+def shadowrun_hits(
+    dice: int,
+    threshold: int = 1,
+    *,
+    edition: int = 5,
+    limit: int | None = None,
+    spend: str = "none",
+    edge: int = 0,
+    opponent_dice: int | None = None,
+    opponent_limit: int | None = None,
+    limits: Limits | None = None,
+) -> ShadowrunHits:
+    """The chance of `threshold` or more hits, and of a glitch."""
+    require_number("dice", dice, 1, "A test needs a die.")
+    require_number("threshold", threshold, 1, "A test needs a hit.")
+    require_choice("edition", edition, EDITIONS)
+    require_choice("spend", spend, SPENDS)
+    require_number("edge", edge, 0)
+    if spend == "push":
+        require_number("edge", edge, 1, "Pushing the limit adds your Edge in dice, and you have none.")
+    if limit is not None:
+        require_number("limit", limit, 1, _NO_HITS_COUNT)
+    if opponent_dice is not None:
+        require_number("opponent_dice", opponent_dice, 1, "An opponent needs a die.")
+    if opponent_limit is not None:
+        require_number("opponent_limit", opponent_limit, 1, _NO_HITS_COUNT)
+        if opponent_dice is None:
+            raise OddsmithError("The opponent has a limit but no dice. Give their dice too.", field="opponent_dice")
+    with Budget(limits, cure=SHRINK_POOL):
+        with blaming("dice"):
+            ours = hits_of(dice, edition, limit, spend, edge)
+            glitch, critical = glitches(dice, edition, spend, edge)
+        with blaming("threshold"):
+            success = at_least(ours, threshold)
+        with blaming("opponent_dice"):
+            opposed = contest(ours, None if opponent_dice is None else plain_hits(opponent_dice, opponent_limit))
+        return ShadowrunHits(
+            rules=f"sr{edition}",
+            success=success,
+            hits=Distribution(ours),
+            glitch=glitch,
+            critical_glitch=critical,
+            **opposed,
+        )
+
+
+def plain_hits(dice: int, limit: int | None) -> Finite:
+    return from_dense(0, binomial(dice, 2, 1), 3**dice).window(0, limit or dice)
+
+
+def hits_of(dice: int, edition: int, limit: int | None, spend: str, edge: int) -> Law:
+    if spend == "push":
+        return explode(_PUSHED_DIE, _PUSHED_DIE, dice + edge)
+    if spend == "none":
+        return plain_hits(dice, limit)
+    rerolled = from_dense(0, binomial(dice, 4, 5), 9**dice) if edition == 4 else _rerolled_unless_glitched(dice)
+    return rerolled.window(0, limit or dice)
+
+
+def glitches(dice: int, edition: int, spend: str, edge: int) -> tuple[Fraction, Fraction]:
+    """The chances of a glitch and of a critical one."""
+    dice += edge if spend == "push" else 0
+    ones = _ones_to_glitch(dice, edition)
+    # Beside its 1s a glitch may show any other face, and a critical one only 2, 3 or 4.
+    glitch, critical = (Fraction(sum(binomial(dice, others, 1)[ones:]), 6**dice) for others in (5, 3))
+    if spend == "reroll" and edition == 4:
+        critical *= Fraction(2, 3) ** dice
+    return glitch, critical
+
+
+def _ones_to_glitch(dice: int, edition: int) -> int:
+    return (dice + 1) // 2 if edition == 4 else dice // 2 + 1
+
+
+def _rerolled_unless_glitched(dice: int) -> Finite:
+    """Reroll every throw, then put the glitched ones back as they first fell. The total is 6^dice * 3^dice."""
+    bits = 5 * dice
+    charge(dice * dice * pass_cost(bits) + 3 * dice * product_cost(bits, bits // 2), 3 * dice, bits)
+    glitched = _glitched_throws(dice)
+    # Horner's rule for the sum over first hits h of glitched[h] (3x)^h (2 + x)^(dice - h).
+    rerolled = [glitched[0]]
+    for hits in range(1, dice + 1):
+        rerolled = [2 * miss + hit for miss, hit in zip([*rerolled, 0], [0, *rerolled], strict=True)]
+        rerolled[hits] += glitched[hits] * 3**hits
+    halves, thirds = 2**dice, 3**dice
+    rows = zip(binomial(dice, 4, 5), rerolled, glitched, strict=True)
+    return from_dense(0, [every * halves - undone + first * thirds for every, undone, first in rows], 18**dice)
+
+
+def _glitched_throws(dice: int) -> list[int]:
+    """For each number of hits, the first throws that show it and glitch."""
+    ones = _ones_to_glitch(dice, 5)
+    throws = [0] * (dice + 1)
+    glitching = 1  # the ways for `misses` dice showing 1 to 4 to hold enough 1s
+    for misses in range(ones, dice + 1):
+        throws[dice - misses] = comb(dice, misses) * 2 ** (dice - misses) * glitching
+        glitching = 4 * glitching + comb(misses, ones - 1) * 3 ** (misses - ones + 1)
+    return throws

@@ -1,0 +1,187 @@
+"""The d20 saving throw."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import IntEnum
+from fractions import Fraction
+from functools import cache
+from itertools import product
+
+from oddsmith.budget import Budget, Limits
+from oddsmith.errors import OddsmithError, blaming
+from oddsmith.exact import arithmetic, finite, mixtures
+from oddsmith.exact.bounds import Value, chance_within
+from oddsmith.exact.distribution import Distribution
+from oddsmith.exact.finite import Finite
+from oddsmith.exact.recipe import Law
+from oddsmith.games.arguments import optional_roll, require_choice, require_flag, require_number
+from oddsmith.notebook import Charted
+
+ROLLS = ("straight", "advantage", "disadvantage")
+RULES = ("classic", "5e", "pf2e")
+FACES = range(1, 21)
+
+
+class Degree(IntEnum):
+    CRITICAL_FAILURE = 0
+    FAILURE = 1
+    SUCCESS = 2
+    CRITICAL_SUCCESS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavingThrow(Charted):
+    rules: str
+    success: Value
+    """Critical successes included."""
+    critical_success: Value
+    critical_failure: Value
+    """Only pf2e has critical results. Under other rules both are 0."""
+    damage: Distribution
+    """The damage taken: a certain 0 if none was given."""
+    drop: Value | None
+    """The chance of taking `hp` or more, or None if no `hp` was given."""
+
+
+@dataclass(frozen=True)
+class Save:
+    """The throw itself, without its consequences."""
+
+    dc: int
+    modifier: int
+    roll: str
+    bonus: Law
+    rules: str
+    lucky: bool
+
+    def degrees_on(self, face: int) -> Finite:
+        """The degree of success, once the kept d20 shows this face."""
+        return self._margins_on(face).mapped(lambda band: _degree(self.rules, face, band))
+
+    def degrees(self) -> Finite:
+        return finite.mix((weight, self.degrees_on(face)) for face, weight in kept_d20(self.roll, self.lucky).items())
+
+    def success(self) -> Value:
+        """The same as from `degrees`, but quick enough to ask for many DCs."""
+        bonus, weight = self._bonus(), 0
+        d20 = kept_d20(self.roll, self.lucky)
+        for face, ways in d20.items():
+            margin = _margin_needed(self.rules, face)
+            if margin is None:
+                weight += ways * bonus.total * (face == FACES[-1])
+            else:
+                weight += ways * (bonus.total - bonus.weight_below(self.dc - self.modifier - face + margin))
+        return chance_within(Fraction(weight, d20.total * bonus.total), self.bonus.doubt)
+
+    def _bonus(self) -> Finite:
+        """The bonus, as far as it can change the result."""
+        if isinstance(self.bonus, Finite):
+            return self.bonus
+        return self.bonus.window(self.dc - self.modifier - 31, self.dc - self.modifier + 10)
+
+    def _margins_on(self, face: int) -> Finite:
+        """Which band the total falls in, as the degree that it would be under pf2e before any natural 1 or 20."""
+        bonus, needed = self._bonus(), self.dc - self.modifier - face
+        edges = [0, *(bonus.weight_below(needed + margin) for margin in (-9, 0, 10)), bonus.total]
+        return finite.from_dense(0, [edges[band + 1] - edges[band] for band in Degree], bonus.total)
+
+
+def _degree(rules: str, face: int, band: int) -> int:
+    if rules == "pf2e":
+        return max(Degree.CRITICAL_FAILURE, min(band + (face == FACES[-1]) - (face == 1), Degree.CRITICAL_SUCCESS))
+    if rules == "classic" and face in {1, FACES[-1]}:
+        return Degree.FAILURE if face == 1 else Degree.SUCCESS
+    return max(Degree.FAILURE, min(band, Degree.SUCCESS))
+
+
+def _margin_needed(rules: str, face: int) -> int | None:
+    """The least that total - DC may be for a success, or None if this face decides alone."""
+    if face in {1, FACES[-1]} and rules != "5e":
+        return None if rules == "classic" else 10 if face == 1 else -9
+    return 0
+
+
+@cache
+def kept_d20(roll: str, lucky: bool) -> Finite:
+    kept: Counter[int] = Counter()
+    pick = min if roll == "disadvantage" else max
+    for faces in product(FACES, repeat=1 if roll == "straight" else 2):
+        low, *others = sorted(faces)
+        if lucky and low == 1:
+            kept.update(pick([again, *others]) for again in FACES)
+        else:
+            kept[pick(faces)] += len(FACES) if lucky else 1
+    return finite.from_tally(kept)
+
+
+def saving_throw(
+    dc: int,
+    modifier: int = 0,
+    *,
+    roll: str = "straight",
+    bonus: str = "",
+    rules: str = "classic",
+    lucky: bool = False,
+    damage: str = "",
+    on_success: str = "half",
+    evasion: bool = False,
+    hp: int | None = None,
+    limits: Limits | None = None,
+) -> SavingThrow:
+    """The chance that a d20, plus `modifier`, plus the dice of `bonus`, saves against `dc`, and what follows."""
+    require_number("dc", dc)
+    require_number("modifier", modifier)
+    require_choice("roll", roll, ROLLS)
+    require_choice("rules", rules, RULES)
+    require_choice("on_success", on_success, ("half", "none"))
+    require_flag("lucky", lucky)
+    require_flag("evasion", evasion)
+    with Budget(limits):
+        save = Save(dc, modifier, roll, optional_roll("bonus", bonus), rules, lucky)
+        dealt = optional_roll("damage", damage)
+        if hp is not None:
+            require_number("hp", hp, 1, "At 0 hit points you are already down.")
+            if not damage.strip():
+                raise OddsmithError("Hit points need damage to lose them to. Give the damage, such as 8d6.", field="hp")
+        with blaming("bonus"):
+            degrees, doubt = save.degrees(), save.bonus.doubt
+        weights = dict(degrees.items())
+
+        def critical(degree: Degree) -> Value:
+            return chance_within(degrees.chance(weights.get(degree, 0)), doubt) if rules == "pf2e" else Fraction(0)
+
+        with blaming("damage"):
+            shares = _shares(arithmetic.higher(dealt, finite.constant(0)), rules, on_success, evasion)
+            taken = Distribution(mixtures.mix(((weights.get(degree, 0), shares[degree]) for degree in shares), doubt))
+            return SavingThrow(
+                rules=rules,
+                success=save.success(),
+                critical_success=critical(Degree.CRITICAL_SUCCESS),
+                critical_failure=critical(Degree.CRITICAL_FAILURE),
+                damage=taken,
+                drop=None if hp is None else taken.at_least(hp),
+            )
+
+
+def _shares(whole: Law, rules: str, on_success: str, evasion: bool) -> dict[Degree, Law]:
+    """The damage taken at each degree of success."""
+    none, two = finite.constant(0), finite.constant(2)
+    half = _halved_but_one(whole) if rules == "pf2e" else arithmetic.divide(whole, two)
+    saved = none if evasion or on_success == "none" else half
+    if rules != "pf2e":
+        return {Degree.FAILURE: half if evasion else whole, Degree.SUCCESS: saved}
+    return dict(zip(Degree, (arithmetic.multiply(whole, two), whole, saved, none), strict=True))
+
+
+def _halved_but_one(whole: Law) -> Law:
+    """Half, rounded down, except that half of 1 is 1."""
+
+    def half(damage: int) -> int:
+        return 1 if damage == 1 else damage // 2
+
+    if isinstance(whole, Finite):
+        return whole.mapped(half)
+    ends = half(whole.min or 0), None if whole.max is None else half(whole.max)
+    return arithmetic.derived(
+        lambda _, high: whole.window(0, 2 * high + 1).mapped(half), ends, (whole,), size=whole.size
+    )
