@@ -59,7 +59,8 @@ def _addend(part: Law, other: Law, low: int, high: int) -> Finite:
     """The window of `part` outside which the sum is outside low..high, whatever `other` shows."""
     start = part.min if other.max is None else low - other.max
     stop = part.max if other.min is None else high - other.min
-    assert start is not None and stop is not None, "opposed tails have no such window"
+    assert start is not None, "opposed tails have no such window"
+    assert stop is not None, "opposed tails have no such window"
     return part.window(start, stop)
 
 

@@ -196,7 +196,7 @@ class Distribution(Charted):
 
     def _combined(self, operation: Callable[[Law, Law], Law], a: Operand, b: Operand) -> "Distribution":
         if not (isinstance(a, Distribution | int) and isinstance(b, Distribution | int)):
-            return NotImplemented  # type: ignore[no-any-return]
+            return NotImplemented
         with Budget(self._limits):
             return Distribution(operation(law_of(a), law_of(b)), self._limits)
 

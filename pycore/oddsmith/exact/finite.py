@@ -64,7 +64,7 @@ class Finite:
         return zip(self.outcomes, self.weights, strict=True)
 
     def weight_before(self, row: int) -> int:
-        """The weight of the first rows. A running total for every block is kept, since one for each row doubles memory."""
+        """The weight of the first rows. Running totals are kept by block, since one a row doubles memory."""
         if row < _BLOCK:
             return sum(self.weights[:row])
         if self._marks is None:

@@ -38,7 +38,7 @@ def mix(branches: Iterable[tuple[int | Fraction, Law]], doubt: Fraction = Fracti
 
 
 def given(die: Law, test: Callable[[int], bool], reach: int) -> tuple[Fraction, Law]:
-    """The chance that an exact die passes a test, and the die once it has. Beyond ±reach the verdict must not change."""
+    """The chance that an exact die passes a test, and the die once it has. The verdict is fixed beyond ±reach."""
     if isinstance(die, Finite):
         passing = die.where(test)
         return Fraction(passing.total, die.total), passing

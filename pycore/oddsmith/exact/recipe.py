@@ -69,7 +69,7 @@ class Recipe:
         return outcome if self.max is None else min(outcome, self.max)
 
     def bulk(self) -> tuple[Finite, Fraction]:
-        """A finite stand-in, and the chance that it differs: small enough to leave 12 digits of any statistic certain."""
+        """A finite stand-in, and the chance that it differs: small enough to leave 12 digits of a statistic sure."""
         if self._bulk is None:
             table, cut = self.covering(_CERTAIN_BITS + 7 * self.size.bit_length() // 3)
             self._bulk = table, self.doubt + cut

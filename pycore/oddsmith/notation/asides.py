@@ -3,21 +3,30 @@
 import re
 
 from oddsmith.errors import Span, quoted
-from oddsmith.notation.modifiers import LETTER, NAMES
-from oddsmith.notation.scanner import Scanner
+from oddsmith.notation.mistakes import LEAST
+from oddsmith.notation.modifiers import NAMES
+from oddsmith.notation.scanner import LETTER, Scanner
 
-DIE = re.compile(rf"[dwt](?: *(?=[0-9%({{])|(?=f(?:{NAMES}){{0,4}}(?!{LETTER})))")
+DIE = re.compile(rf"[dwt] *(?=[0-9%({{]|f(?:{NAMES}){{0,4}}(?!{LETTER}))")
 WORD = re.compile(rf"{LETTER}(?:{LETTER}|'|-(?={LETTER}{{2}})(?!df|min|max|abs|ceil|floor|round))*")
 OPERATOR_WORDS = {"plus": "+", "and": "+", "minus": "-", "times": "*", "x": "*"}
 
-_COMMAND = re.compile(rf"(?:[/!.] ?(?:gmroll|roll|gmr|gr|br|sr|pr|r)|roll)(?:(?!{LETTER})|(?=[dwt][0-9%]))")
+_COMMAND = re.compile(
+    rf"(?:[/!.] ?(?:(?:gm|blind|self|public|b)?roll|gmr|gr|br|sr|pr|r)|roll)(?:(?!{LETTER})|(?=[dwt][0-9%]))"
+)
 _TITLE = re.compile(rf"({LETTER}(?:{LETTER}|[ '-])*):")
 _LABEL = re.compile(r"\[(?!\[)([^\[\]\n]*)\]")
+_CAPTION = re.compile(rf"\{{({LETTER}{{2}}[^{{}}\n]*)\}}")
+_REPEATS = re.compile(r"(?<=[0-9])#(?=[0-9]*d[0-9%f])")
 _COMMENT = re.compile(r"#([^\n]*)")
 _REMARK = re.compile(rf"\(((?:{LETTER}|[ ,'])+)\)")
 _PUNCTUATION = re.compile(r"[.;:](?![0-9])|,(?= *(?:$|#))")
 _COMMA = re.compile(r",(?![0-9])")
-_MODIFIER = re.compile(rf"(?:kh|kl|k|dh|dl|rr|ro|xo|cs)(?!{LETTER})|(?:{NAMES})[0-9<>=]|!(?!=)")
+_MODIFIER = re.compile(
+    rf"(?:kh|kl|k|dh|dl|rr|ro|xo|cs)(?!{LETTER})|(?!x[0-9])(?:{NAMES})[0-9<>=]|!(?!=)"
+    r"|(?:keep|drop)(?:ping|ing)? +(?:the +)?(?:\w+ +)?(?:highest|lowest|best|worst)"
+)
+_MISPLACED = "A modifier belongs straight after its dice, as in 4d6kh3+2 or {2d6, 1d12}kh1."
 _EDGES = {"adv": "kh", "advantage": "kh", "dis": "kl", "disadv": "kl", "disadvantage": "kl"}
 
 
@@ -36,10 +45,16 @@ class Asides:
 
     def read_opening(self) -> None:
         scanner = self.scanner
+        scanner.peek()
         scanner.take(_COMMAND)
         scanner.peek()
         if match := scanner.take(_TITLE) or scanner.take(_LABEL):
             self.labels.append(scanner.typed(*match.span(1)))
+
+    def read_caption(self) -> None:
+        """Foundry names an inline roll as in [[/r 2d6]]{Damage}."""
+        if match := self.scanner.take(_CAPTION):
+            self.labels.append(self.scanner.typed(*match.span(1)))
 
     def read_trailing(self, outermost: bool) -> None:
         """Pass over all that follows a complete term, up to the next operator."""
@@ -48,15 +63,14 @@ class Asides:
             if match := scanner.take(_LABEL):
                 self.labels.append(scanner.typed(*match.span(1)))
             elif match := scanner.take(_COMMENT):
+                self._refuse_repeats(match.start())
                 self.comment = scanner.typed(*match.span(1))
-            elif scanner.see(DIE):
+            elif scanner.see(DIE) or scanner.see(LEAST):
                 return
             elif match := scanner.see(_MODIFIER):
-                message = "A modifier belongs straight after its dice, as in 4d6kh3+2 or {2d6, 1d12}kh1."
-                raise scanner.refusal(message, scanner.at, stop=match.end())
+                raise scanner.refusal(_MISPLACED, scanner.at, stop=match.end())
             elif match := scanner.take(_REMARK):
-                for word in WORD.finditer(scanner.text, *match.span(1)):
-                    self._loose_word(word)
+                self._remark(*match.span(1))
             elif match := scanner.see(WORD):
                 if match[0] in OPERATOR_WORDS:
                     return
@@ -65,15 +79,30 @@ class Asides:
             elif not (scanner.take(_PUNCTUATION) or (outermost and scanner.take(_COMMA))):
                 return
 
+    def _remark(self, start: int, stop: int) -> None:
+        """Words in brackets."""
+        if modifier := _MODIFIER.match(self.scanner.text, start):
+            raise self.scanner.refusal(_MISPLACED, start, stop=modifier.end())
+        for word in WORD.finditer(self.scanner.text, start, stop):
+            self._loose_word(word)
+
+    def _refuse_repeats(self, start: int) -> None:
+        scanner = self.scanner
+        if _REPEATS.match(scanner.text, start) and scanner.text[:start].split()[-1].isdigit():
+            message = "Some bots repeat a roll with #, but here it starts a comment. Give the roll once."
+            raise scanner.refusal(message, start, scanner.typed(start + 1), stop=start + 1)
+
     def _loose_word(self, match: re.Match[str]) -> None:
         scanner, word = self.scanner, match[0]
         start, stop = match.span()
+        if any(map(str.isnumeric, word)) and not word.isalpha():
+            raise scanner.refusal(f"{quoted(word)} holds a number that we cannot read. Use the digits 0 to 9.", start)
         if word == "or":
             sides = scanner.typed(0, start).rstrip(" ,;"), scanner.original[stop:].strip()
             raise scanner.refusal('"or" joins two different rolls. Choose one.', start, *sides)
         if word in {"vs", "versus"}:
             message = "This takes one roll. For the chance that one beats another, compare them."
-            raise scanner.refusal(message, start, scanner.splice(start, stop, ">"))
+            raise scanner.refusal(message, start, *(scanner.splice(start, stop, sign) for sign in (">", ">=")))
         if word not in _EDGES:
             self.ignored.append(scanner.typed(start, stop))
         elif self.edge:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from oddsmith.budget import charge
 from oddsmith.errors import quoted
 from oddsmith.notation.scanner import Scanner
 from oddsmith.notation.tree import Condition, Test, holds
@@ -57,6 +58,7 @@ def read_test(scanner: Scanner) -> Written | None:
 def verdicts(condition: Condition, runs: Runs) -> set[bool]:
     """Whether the condition holds, fails, or does both, over the values of a die."""
     edges = [number + step for _, number in condition for step in (-1, 0, 1)]
+    charge(len(runs) * (len(edges) + 1) * (2 + 2 * len(condition)))
     found = set()
     for first, last in runs:
         for value in (first, *edges):

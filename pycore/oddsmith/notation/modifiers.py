@@ -7,11 +7,11 @@ from typing import Literal
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.notation import conditions
 from oddsmith.notation.conditions import RELATION, Runs, Written, can_match, read_test, verdicts
-from oddsmith.notation.scanner import Scanner
+from oddsmith.notation.dialects import read_spelled_keep, refuse_foreign
+from oddsmith.notation.scanner import LETTER, Scanner
 from oddsmith.notation.tree import Clamp, Condition, Count, Explode, Keep, Modifier, Reroll, Test, kept_ranks
 
-LETTER = r"[^\W\d_]"
-NAMES = r"kh|kl|k|dh|dl|d|rr|ro|r|min|max|mi|ma|xo|x|e|cs|cf|f|sa|sd|s"
+NAMES = r"kh|kl|k|dh|dl|df|d|rr|ro|r|min|max|mi|ma|xo|x|e|cs|cf|f|sa|sd|s"
 # Letters are modifiers only if all of them are, so that "fire" and "slashing" stay words.
 ONLY_MODIFIERS = rf"(?=(?:{NAMES}){{0,4}}(?!{LETTER}))"
 _ATTACHED = re.compile(rf"(!!|!p{ONLY_MODIFIERS}|!|(?:{NAMES}){ONLY_MODIFIERS})")
@@ -19,16 +19,12 @@ _SPACED = re.compile(
     rf" +(!!|!p(?!{LETTER})|!(?!=)|(?:kh|kl|k|dh|dl|rr|ro|xo|cs|sa|sd|s)(?!{LETTER}|')|d(?=[0-9])"
     rf"|(?:r|min|max|mi|ma|e|cf|f)(?= *(?:[0-9]|{RELATION}))|x(?={RELATION}))"
 )
-_IN_WORDS = re.compile(
-    rf" *,? *(?P<verb>keep|drop)(?:ping|ing)? *(?:the )? *(?P<before>[0-9]{{1,9}})? *"
-    rf"(?P<end>highest|lowest|high|low|best|worst)?(?!{LETTER})(?(before)|(?: *(?P<after>[0-9]{{1,9}}))?)(?![0-9])"
-)
-_MINUS_END = re.compile(rf" *- *([lh])(?!{LETTER}|[0-9])")
 _AMOUNT = re.compile(r" *(?=[0-9])")
 _BOUND = re.compile(r" *(-?)(?=[0-9])")
-_TRIGGER = re.compile(rf"[0-9]|(?:{RELATION}) *-?[0-9]")
-_NOT_A_ROLL = r"[0-9]+(?![0-9]| *[dwt] *[0-9%({]|[dwt]f| *\()"
+_NOT_A_ROLL = r"[0-9]+(?![0-9]| *[dwt] *[0-9%({]|[dwt]f(?![0-9<>=])| *\()"
 _BARE_TEST = re.compile(rf"(?:{RELATION}) *-?{_NOT_A_ROLL}")
+_TRIGGER = re.compile(rf"[0-9]|(?:{RELATION}) *-?{_NOT_A_ROLL}")
+_MINUS = re.compile(r" *-")
 _SPACED_TEST = re.compile(rf" +(?:{RELATION}) *-?{_NOT_A_ROLL}")
 _FACTOR = re.compile(rf" *[0-9({{]| *[dwt][0-9%f({{]| +{LETTER}+ *\(")
 _PLAIN_FACTOR = re.compile(_NOT_A_ROLL)
@@ -80,16 +76,13 @@ class ModifierReader:
         scanner, start = self.scanner, self.scanner.at
         if start == len(scanner.text):
             return False
+        refuse_foreign(scanner)
         if match := scanner.take(_ATTACHED) or scanner.take(_SPACED):
             return self._named(match[1], match.start(1), start)
         if not self.bare and not self.successes and scanner.see(_BARE_TEST):
             self.bare = read_test(scanner)
-        elif match := scanner.take(_MINUS_END):
-            self._add_keep(Keep("d" + match[1], 1), start)
-        elif (match := scanner.see(_IN_WORDS)) and (match["end"] or match["before"]):
-            scanner.at = match.end()
-            low = match["end"] in {"lowest", "low", "worst"} if match["end"] else match["verb"] == "drop"
-            self._add_keep(Keep(match["verb"][0] + "hl"[low], int(match["before"] or match["after"] or 1)), start)
+        elif keep := read_spelled_keep(scanner):
+            self._add_keep(keep, start)
         else:
             return False
         return True
@@ -98,10 +91,10 @@ class ModifierReader:
         if name == "x" and self._multiplies(start):
             self.scanner.at = before
             return False
-        if name[0] in "kd":
-            self._keep(name, start)
-        elif name in {"cs", "f"}:
+        if name in {"cs", "f", "df"}:
             (self.successes if name == "cs" else self.failures).append(self._required_test(name, start))
+        elif name[0] in "kd":
+            self._keep(name, start)
         elif name[0] == "s":
             self.order = "sd" if name == "sd" else "sa"
         elif name == "cf":
@@ -128,6 +121,11 @@ class ModifierReader:
             example = name + (">=5" if name == "cs" else "1")
             raise self._refusal(f"{quoted(name)} needs a face or a condition after it, as in {example}.", start)
         return written
+
+    def _optional_test(self) -> Written | None:
+        """In 2d6r-1 the minus subtracts, but in 4dFr-1 it names a face."""
+        subtracts = self.scanner.see(_MINUS) and all(first >= 0 for first, _ in self._faces)
+        return None if subtracts else read_test(self.scanner)
 
     @property
     def _faces(self) -> Runs:
@@ -187,7 +185,7 @@ class ModifierReader:
 
     def _reroll(self, name: str, start: int) -> None:
         scanner = self.scanner
-        written = read_test(scanner)
+        written = self._optional_test()
         if written:
             conditions.remark_on(scanner, written, self._values)
         when: Condition = (written.test if written else Test("=", min(first for first, _ in self._faces)),)
@@ -231,7 +229,7 @@ class ModifierReader:
     def _explode(self, name: str, start: int) -> None:
         scanner, style = self.scanner, _STYLES[name]
         after = scanner.at
-        written = read_test(scanner) if name == "e" or scanner.see(_TRIGGER) else None
+        written = self._optional_test() if name == "e" or scanner.see(_TRIGGER) else None
         if written and not scanner.text[after].isdigit() and name[0] == "!":
             written = self._trigger_or_later_test(name, written, start)
         if written:
@@ -280,7 +278,7 @@ class ModifierReader:
         if self.triggers and not self.successes:
             written = self.triggers[0]
             scanner.note(
-                f"{quoted(str(written))} says which faces explode. Some bots would explode on the top face, then count.",
+                f"{quoted(str(written))} says which faces explode. Some bots explode on the top face, then count.",
                 scanner.splice(written.start, written.start, "cs"),
             )
         earlier = self.modifiers[: self.modifiers.index(explosion)]
@@ -328,7 +326,7 @@ class ModifierReader:
                 )
                 return True
             scanner.note(
-                f"{quoted(str(written))} tests the total, since it cannot tell one face from another. Roll20 would count.",
+                f"{quoted(str(written))} tests the total, since it tells no face from another. Roll20 would count.",
                 scanner.splice(written.start, written.start, "cs"),
             )
         scanner.at = written.start

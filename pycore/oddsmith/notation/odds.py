@@ -77,10 +77,10 @@ def _dice(dice: Dice) -> Law:
     number, sides = dice.number, dice.sides
     if isinstance(number, Number) and isinstance(sides, Number) and not dice.modifiers and not dice.count:
         return sums.numbered({sides.value: number.value}) if number.value else finite.constant(0)
-    kinds = _kinds(sides)
+    kinds, numbers = _kinds(sides), odds_of(number)
     if len(kinds) == 1:
-        return _of_kind(dice, kinds[0][1])
-    return mixtures.mix([(weight, _of_kind(dice, die)) for weight, die in kinds])
+        return _of_kind(dice, kinds[0][1], numbers)
+    return mixtures.mix([(weight, _of_kind(dice, die, numbers)) for weight, die in kinds])
 
 
 def _kinds(sides: Node | Faces) -> list[tuple[int, Finite]]:
@@ -95,11 +95,10 @@ def _kinds(sides: Node | Faces) -> list[tuple[int, Finite]]:
     return [(weight, finite.uniform(1, choice)) for choice, weight in choices.items()]
 
 
-def _of_kind(dice: Dice, die: Finite) -> Law:
+def _of_kind(dice: Dice, die: Finite, numbers: Law) -> Law:
     kind = pools.Kind(die, dice.modifiers, dice.count)
     if isinstance(dice.number, Number):
         return pools.total(kind, dice.number.value)
-    numbers = odds_of(dice.number)
     if not any(isinstance(modifier, Keep) for modifier in dice.modifiers):
         one = pools.total(kind, 1)
         if isinstance(one, Finite) or not isinstance(numbers, Finite):

@@ -5,6 +5,7 @@ are what tie the dice together. So the modifiers are split into those before the
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import product
@@ -23,9 +24,12 @@ from oddsmith.exact.walk import Burst
 from oddsmith.notation.tree import Clamp, Condition, Count, Explode, Keep, Modifier, Reroll, holds, kept_ranks
 
 _MIRRORED = {"kh": "kl", "kl": "kh", "dh": "dl", "dl": "dh"}
+_TEST_COST = 4
+"""Steps to try one test on one face."""
 
 
-class Kind(NamedTuple):
+@dataclass(frozen=True)
+class Kind:
     """A kind of die, and what is done to it."""
 
     fresh: Finite
@@ -107,9 +111,9 @@ def _worth(kind: Kind, die: Law, number: int) -> Law:
 
 
 def _counted(die: Law, count: Count, kind: Kind) -> Law:
-    if isinstance(die, Finite):
-        return die.mapped(count.score).reduced()
-    table = die.window(-kind.reach, kind.reach).mapped(count.score).reduced()
+    table = die if isinstance(die, Finite) else die.window(-kind.reach, kind.reach)
+    charge(len(table.weights) * _TEST_COST * len(count.successes + count.failures))
+    table = table.mapped(count.score).reduced()
     return arithmetic.derived(table.window, (-bool(count.failures), 1), (die,), size=1) if die.doubt else table
 
 
@@ -125,6 +129,8 @@ def _changed(kind: Kind, modifier: Modifier, die: Law) -> Law:
     def stands(value: int) -> bool:
         return not holds(modifier.when, value)
 
+    faces = len(kind.fresh.weights) + (len(die.weights) if isinstance(die, Finite) else kind.reach)
+    charge(faces * _TEST_COST * len(modifier.when))
     again = kind.fresh if modifier.once else kind.fresh.where(stands)
     if isinstance(die, Finite):
         standing = die.where(stands)
@@ -150,6 +156,7 @@ def _exploded(rest: Kind, explosion: Explode, die: Finite, number: int) -> Law:
 
 def _split(die: Finite, trigger: Condition) -> tuple[Finite, Finite]:
     """The faces that stop, and those that explode."""
+    charge(2 * len(die.weights) * _TEST_COST * len(trigger))
     return die.where(lambda face: not holds(trigger, face)), die.where(lambda face: holds(trigger, face))
 
 

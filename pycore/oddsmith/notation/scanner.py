@@ -8,6 +8,7 @@ from oddsmith.budget import Limits
 from oddsmith.errors import LimitError, OddsmithError, Span
 from oddsmith.typed import plain_character
 
+LETTER = r"[^\W\d_]"
 _DIGITS = re.compile(r"[0-9]+")
 _FRACTION = re.compile(r"\.[0-9]+")
 _BREAKS = re.compile(r"\[\[|\[[^\]\n]*\]|#[^\n]*|(\n|(?<![^\W\d_])(?:versus|vs\.?)(?![^\W\d_]))")
@@ -28,9 +29,8 @@ class Note:
 
 def folded(text: str) -> str:
     """Lower case and plain forms, one character for one, so that places still match the original."""
-    if text.isascii() and text.isprintable():
-        return text.lower()
-    return "".join(map(_folded_character, text))
+    plain = text.lower() if text.isascii() and text.isprintable() else "".join(map(_folded_character, text))
+    return plain.replace("`", " ")  # chat puts code between these
 
 
 def _folded_character(character: str) -> str:

@@ -30,10 +30,9 @@ Condition = tuple[Test, ...]
 
 
 def holds(condition: Condition, value: int) -> bool:
-    for relation, number in condition:  # noqa: SIM110 - this runs for every face, and a generator is slower
-        if RELATIONS[relation](value, number):
-            return True
-    return False
+    if len(condition) == 1:  # nearly always, and this runs for every face
+        return RELATIONS[condition[0].relation](value, condition[0].number)
+    return any(RELATIONS[relation](value, number) for relation, number in condition)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from oddsmith.notation.tree import (
     Reroll,
 )
 
-_NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _OPERATIONS = {"+": "plus {}", "-": "minus {}", "*": "times {}", "/": "divided by {} and rounded down"}
 _RELATIONS = {"=": "equals", "!=": "is not", "<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
 _TESTS = {"=": "{}", "<=": "{} or less", ">=": "{} or more"}
@@ -88,10 +88,10 @@ def _listed(nodes: tuple[Node, ...]) -> str:
 def _dice(dice: Dice) -> str:
     number, sides = dice.number, dice.sides
     noun = "die" if number == Number(1) else "dice"
-    spelled = isinstance(number, Number) and number.value < len(_NUMBERS)
+    spelled = isinstance(number, Number) and number.value < len(NUMBERS)
     amount = _words(number) if isinstance(number, Number) else f"({_words(number)})"
     if isinstance(number, Number) and spelled:
-        amount = _NUMBERS[number.value]
+        amount = NUMBERS[number.value]
     if sides == FUDGE:
         return f"{amount} Fudge {noun}"
     if isinstance(sides, Faces):
