@@ -13,7 +13,7 @@ from typing import NamedTuple
 from oddsmith.budget import charge
 from oddsmith.errors import OddsmithError
 from oddsmith.exact.arithmetic import negate
-from oddsmith.exact.finite import Finite, Moments, from_dense
+from oddsmith.exact.finite import Finite, Moments, constant, from_dense
 from oddsmith.exact.powers import Sparse, series_power, simplest, sparse_product
 from oddsmith.exact.recipe import Law, Recipe
 from oddsmith.exact.sums import repeat
@@ -35,7 +35,9 @@ class Throw(NamedTuple):
 
 def explode(first: Throw, extra: Throw, count: int) -> Law:
     """The total score of `count` dice, each thrown as `first` and then as `extra` for as long as it explodes."""
-    if not first.go or not count:
+    if not count:
+        return constant(0)
+    if not first.go:
         return repeat(_table(first.stop), count)
     if any(score < 0 for score in extra.go):
         if any(score > 0 for score in extra.go):

@@ -210,7 +210,7 @@ def standing(a: Finite, b: Finite) -> tuple[int, int, int]:
     """The weights of a < b, a == b and a > b."""
     if len(a.weights) > len(b.weights):
         return standing(b, a)[::-1]
-    charge(len(a.weights) * (8 + 2 * product_cost(a.bits, b.bits)) + len(b.weights) * pass_cost(b.bits))
+    charge(len(a.weights) * (20 + 2 * product_cost(a.bits, b.bits)) + len(b.weights) * pass_cost(b.bits))
     above = tied = below = row = 0
     for outcome, weight in a.items():
         start, row = row, bisect_left(b.outcomes, outcome, row)

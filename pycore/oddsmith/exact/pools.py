@@ -7,9 +7,10 @@ from typing import NamedTuple
 from oddsmith.budget import charge
 from oddsmith.errors import OddsmithError
 from oddsmith.exact import finite
-from oddsmith.exact.arithmetic import derived
+from oddsmith.exact.arithmetic import add_all, derived
 from oddsmith.exact.finite import Finite
 from oddsmith.exact.keep import counting, keep_among
+from oddsmith.exact.mixtures import repeat
 from oddsmith.exact.recipe import Law, Recipe
 from oddsmith.exact.walk import Burst, Handful, walk
 
@@ -32,6 +33,8 @@ def kept_total(pool: Pool, ranks: range, scoring: Scoring | None = None) -> Law:
     tables = [Handful(die, count) for die, count in pool if isinstance(die, Finite)]
     if len(tables) == len(pool) and scoring is None:
         return keep_among(tables, ranks)
+    if scoring is None and ranks.stop - ranks.start == sum(count for _, count in pool):
+        return add_all([repeat(die, count) for die, count in pool])
     lows = [(_lowest(die), count) for die, count in pool]
     # From here up, endless dice differ only in how high they are.
     top = 1 + max(scoring.reach if scoring else 0, *(low for low, _ in lows), *(die.max for die, _ in tables))

@@ -13,7 +13,9 @@ End = int | None
 
 # A recipe calls the recipes that it is made of, so their depth is bounded by Python's stack.
 _DEEPEST = 100
-_CERTAIN_BITS = 48
+_CERTAIN_BITS = 52
+# A stand-in is cut before we know what will be made of it, and later arithmetic may magnify its doubt.
+_SPARE_BITS = 24
 
 
 class Recipe:
@@ -71,9 +73,13 @@ class Recipe:
     def bulk(self) -> tuple[Finite, Fraction]:
         """A finite stand-in, and the chance that it differs: small enough to leave 12 digits of a statistic sure."""
         if self._bulk is None:
-            table, cut = self.covering(_CERTAIN_BITS + 7 * self.size.bit_length() // 3)
-            self._bulk = table, self.doubt + cut
+            self._bulk = self.cut_off(_CERTAIN_BITS)
         return self._bulk
+
+    def cut_off(self, bits: int) -> tuple[Finite, Fraction]:
+        """Larger outcomes weigh more in the variance, so they are cut further out."""
+        table, cut = self.covering(bits + 7 * self.size.bit_length() // 3)
+        return table, self.doubt + cut
 
     def covering(self, bits: int) -> tuple[Finite, Fraction]:
         """A window whose open ends hold at most 2^-bits of the chance, and a bound on what they do hold."""
@@ -108,14 +114,16 @@ Law = Finite | Recipe
 
 def stand_in(law: Law) -> tuple[Finite, Fraction]:
     """A finite distribution to compute with, and the chance that it differs from the true one."""
-    return (law, law.doubt) if isinstance(law, Finite) else law.bulk()
+    return (law, law.doubt) if isinstance(law, Finite) else law.cut_off(_CERTAIN_BITS + _SPARE_BITS)
 
 
 def statistics(law: Law) -> tuple[Value, Value]:
     """The mean and variance: exact where we have a closed form, and otherwise as Bounds."""
+    if isinstance(law, Finite):
+        return law.moments
     if law.moments is not None:
         return law.moments
-    table, doubt = stand_in(law)
+    table, doubt = law.bulk()
     mean, variance = table.moments
     # By Hölder's inequality an event of chance d moves E[X] by at most size d^(15/16), and E[X^2] by size^2 d^(7/8).
     # That holds for the roll and for its stand-in, whose size may be a hair larger: hence 3.

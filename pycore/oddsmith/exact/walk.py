@@ -9,7 +9,7 @@ from itertools import accumulate
 from math import comb, lcm, prod
 from typing import NamedTuple
 
-from oddsmith.budget import charge, product_cost
+from oddsmith.budget import charge, pass_cost, product_cost
 from oddsmith.exact.finite import Finite, from_tally
 from oddsmith.exact.sums import repeat
 
@@ -132,10 +132,15 @@ class _Walk:
         walker.pass_face(face)
         after = {placed: walker.rest(placed) for placed in range(self.room) if placed <= walker.dice}
         charge(self.room * (4 + product_cost(walker.bits, walker.bits) // 2))
+        # Each state is copied, and may multiply together what is left of every other walker.
+        charge(
+            len(self.states) * len(self.walkers) * (3 + product_cost(self.bits // 2, self.bits // len(self.walkers)))
+        )
         states: States = {}
         for state, sums in self.states.items():
             placed, rank = state[index], sum(state)
             filling = before[placed]
+            charge(min(self.room - rank, walker.dice + 1) * (10 + product_cost(walker.bits // 2, walker.bits // 2)))
             for dice, weight in walker.showing(placed, self.room - rank):
                 filling -= weight * after[placed + dice]
                 target = states.setdefault((*state[:index], placed + dice, *state[index + 1 :]), {})
@@ -157,15 +162,12 @@ class _Walk:
             gains = [(gain, weight * share) for gain, share in score.items()]
         limit = None if self.ceiling is None else self.ceiling - self.least * (self.counted[-1] - self.counted[stop])
         bits = weight.bit_length()
-        charge(30 + len(gains) * len(sums) * (1 + product_cost(bits, min(self.bits - bits, self.bits // 2))))
+        cost = pass_cost(self.bits) + product_cost(bits, min(self.bits - bits, self.bits // 2))
         for gain, factor in gains:
-            if limit is None:
-                for old, share in sums.items():
-                    target[old + gain] = target.get(old + gain, 0) + share * factor
-            else:
-                for old, share in sums.items():
-                    if old + gain < limit:
-                        target[old + gain] = target.get(old + gain, 0) + share * factor
+            wanted = sums if limit is None else {old: share for old, share in sums.items() if old + gain < limit}
+            charge(70 + len(sums) // 2 + len(wanted) * cost)
+            for old, share in wanted.items():
+                target[old + gain] = target.get(old + gain, 0) + share * factor
 
     def finish(self) -> Finite:
         # A pool may run out of dice before it runs out of ranks.

@@ -17,7 +17,7 @@ def require_number(field: str, value: object, least: int | None = None, reason: 
 
 
 def require_choice(field: str, value: object, choices: Collection[object]) -> None:
-    if not any(value == choice for choice in choices):
+    if not any(isinstance(value, type(choice)) and value == choice for choice in choices):
         *others, last = map(str, choices)
         raise OddsmithError(f"Choose {', '.join(others)} or {last}.", field=field)
 

@@ -67,7 +67,7 @@ def shadowrun_hits(
         if opponent_dice is None:
             raise OddsmithError("The opponent has a limit but no dice. Give their dice too.", field="opponent_dice")
     with Budget(limits, cure=SHRINK_POOL):
-        with blaming("dice"):
+        with blaming("edge" if spend == "push" and edge > dice else "dice"):
             ours = hits_of(dice, edition, limit, spend, edge)
             glitch, critical = glitches(dice, edition, spend, edge)
         with blaming("threshold"):

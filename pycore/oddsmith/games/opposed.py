@@ -4,10 +4,13 @@ import operator
 from fractions import Fraction
 from typing import TypedDict
 
-from oddsmith.exact import arithmetic
+from oddsmith.budget import charge, quadratic_cost
+from oddsmith.exact import arithmetic, sums
 from oddsmith.exact.distribution import Distribution
-from oddsmith.exact.finite import Finite
-from oddsmith.exact.recipe import Law
+from oddsmith.exact.finite import Finite, standing
+from oddsmith.exact.recipe import Law, Recipe
+
+_LARGEST_AT_ONCE = 200 * 200
 
 
 class Contest(TypedDict, total=False):
@@ -21,18 +24,29 @@ def contest(ours: Law, theirs: Finite | None) -> Contest:
     """The fields that a result has only when there is an opponent."""
     if theirs is None:
         return {}
-    win, tie = beats(ours, theirs), _chance(operator.eq, ours, theirs)
-    return {"win": win, "tie": tie, "lose": 1 - win - tie, "net": Distribution(arithmetic.subtract(ours, theirs))}
+    table = ours.window(0, theirs.max + 1)
+    ways = standing(table, theirs)
+    charge(3 * quadratic_cost(table.bits + theirs.bits))
+    lose, tie, win = (Fraction(weight, sum(ways)) for weight in ways)
+    return {"win": win, "tie": tie, "lose": lose, "net": Distribution(_net(ours, theirs))}
+
+
+def _net(ours: Law, theirs: Finite) -> Law:
+    """For large pools this table costs far more than who wins, so it waits until a chance is asked of it."""
+    if isinstance(ours, Recipe) or len(ours.weights) * len(theirs.weights) <= _LARGEST_AT_ONCE:
+        return arithmetic.subtract(ours, theirs)
+    return Recipe(
+        lambda *_: sums.add(ours, theirs.scaled(-1)),
+        (ours.min - theirs.max, ours.max - theirs.min),
+        size=ours.size + theirs.size,
+        moments=(ours.moments[0] - theirs.moments[0], ours.moments[1] + theirs.moments[1]),
+    )
 
 
 def beats(ours: Law, theirs: Finite) -> Fraction:
-    return _chance(operator.gt, ours, theirs)
+    return at_least(arithmetic.compare(operator.gt, ours, theirs), 1)
 
 
 def at_least(ours: Law, needed: int) -> Fraction:
     table = ours.window(0, needed)
     return table.chance(table.total - table.weight_below(needed))
-
-
-def _chance(relation: arithmetic.Relation, ours: Law, theirs: Finite) -> Fraction:
-    return at_least(arithmetic.compare(relation, ours, theirs), 1)

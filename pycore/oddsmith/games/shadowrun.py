@@ -54,7 +54,9 @@ def shadowrun_test(
     with Budget(limits, cure=SHRINK_POOL):
         with blaming("target"):
             one_die(target)
-        with blaming("dice"):
+        with blaming("opponent_target"):
+            one_die(opponent_target or target)
+        with blaming("rerolls" if rerolls > dice else "dice"):
             ours = _successes(dice, target, rerolls)
             success = at_least(ours, successes)
         with blaming("opponent_dice"):

@@ -289,7 +289,7 @@ class ModifierReader:
         scanner = self.scanner
         if self.bare and self._bare_test_counts(self.bare):
             self.successes.insert(0, self.bare)
-        elif self.successes and not self.failures and self._is_single_d20():
+        elif self.successes and not self.failures and self.is_single_d20():
             start, stop = scanner.text.rindex("cs", 0, self.successes[0].start), self.successes[-1].stop
             message = (
                 'On one d20, Roll20\'s "cs" only highlights a critical and leaves the roll as it is. Leave it out.'
@@ -305,7 +305,7 @@ class ModifierReader:
             conditions.remark_on(scanner, written, self._values)
         return Count(tuple(each.test for each in self.successes), tuple(each.test for each in self.failures))
 
-    def _is_single_d20(self) -> bool:
+    def is_single_d20(self) -> bool:
         return self._dice == 1 and not self.explosion and not self.target.is_group and self._faces == [(1, 20)]
 
     def _bare_test_counts(self, written: Written) -> bool:

@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+from oddsmith.budget import charge
 from oddsmith.errors import OddsmithError
 from oddsmith.exact import arithmetic, finite, mixtures, sums
 from oddsmith.exact.finite import Finite
@@ -21,6 +22,9 @@ from oddsmith.notation.tree import (
     Node,
     Number,
 )
+
+_BRANCH_COST = 150
+"""Steps to set up the dice for one outcome of a rolled number, or of rolled sides."""
 
 
 def odds_of(node: Node) -> Law:
@@ -92,6 +96,7 @@ def _kinds(sides: Node | Faces) -> list[tuple[int, Finite]]:
         return [(1, finite.mix((run.total, run) for run in runs).reduced())]
     choices = odds_of(sides)
     assert isinstance(choices, Finite), "the parser refuses endless sides"
+    charge(_BRANCH_COST * len(choices.weights))
     return [(weight, finite.uniform(1, choice)) for choice, weight in choices.items()]
 
 
@@ -105,6 +110,7 @@ def _of_kind(dice: Dice, die: Finite, numbers: Law) -> Law:
             return mixtures.repeat_randomly(one, numbers)
     if not isinstance(numbers, Finite):
         raise OddsmithError("We cannot compute keeping from an exploding number of dice. Cap the number with min().")
+    charge(_BRANCH_COST * len(numbers.weights))
     return mixtures.mix((weight, pools.total(kind, number)) for number, weight in numbers.items())
 
 

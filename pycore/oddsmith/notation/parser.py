@@ -62,7 +62,7 @@ class Parser:
             tree = self._with_edge(tree)
         if self.asides.edge:
             start, stop = self.asides.edge[1]
-            message = "Advantage and disadvantage need a roll with exactly one d20. For other dice, use kh or kl."
+            message = "Advantage and disadvantage need exactly one d20, outside any pool. Otherwise use kh or kl."
             raise scanner.refusal(message, start, scanner.splice(start, stop, ""), stop=stop)
         self.asides.note_ignored()
         return tree
@@ -180,7 +180,7 @@ class Parser:
         self.depth -= 1
         return parts
 
-    def _dice(self, number: Node, start: int) -> Dice:
+    def _dice(self, number: Node, start: int) -> Dice | Group:
         """The dice whose "d" has just been read."""
         scanner, letter = self.scanner, self.scanner.at
         most = number.value if isinstance(number, Number) else most_dice(scanner, number, start, letter - 1)
@@ -193,7 +193,12 @@ class Parser:
             kinds = (sides.runs if isinstance(sides, Faces) else ((1, sides.value),),)
         if scanner.text[scanner.at : scanner.at + 1] in "+*/)":
             return Dice(number, sides)
-        return Dice(number, sides, *ModifierReader(scanner, Target(start, self.side_start, most, kinds)).read())
+        reader = ModifierReader(scanner, Target(start, self.side_start, most, kinds))
+        modifiers, count, order = reader.read()
+        if count and not count.failures and reader.is_single_d20():
+            # This would print with "cs", which is refused on one d20. A pool of one means the same.
+            return Group((Dice(number, sides, modifiers, None, order),), True, (), count)
+        return Dice(number, sides, modifiers, count, order)
 
     def _with_edge(self, tree: Node) -> Node:
         """Give the waiting "adv" or "dis" to the tree's d20, if it has just one."""
@@ -201,6 +206,8 @@ class Parser:
         if not self.asides.edge or len(d20s) != 1 or d20s[0].number != ONE:
             return tree
         die, keep = d20s[0], (Keep(self.asides.edge[0], 1),)
+        if any(isinstance(node, Group) and node.pooled and die in node.members for node in descendants(tree)):
+            return tree
         self.asides.edge = None
         if die.modifiers or die.count:
             return replaced(tree, die, Group((die, die), False, keep, None))

@@ -13,6 +13,7 @@ from oddsmith.notation.tree import (
     Chain,
     Clamp,
     Compare,
+    Condition,
     Count,
     Dice,
     Explode,
@@ -27,6 +28,9 @@ from oddsmith.notation.tree import (
     holds,
     kept_ranks,
 )
+
+_TESTS_IN_A_THROW = 20
+"""Trying this many tests on a die takes as long as a throw, and counts as one."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ class Roller:
                 return _Rolled(value, [str(value)])
             case Dice():
                 opening, dice = self._dice(node)
-                total, dice = _scored(dice, node.count)
+                total, dice = self._counted(dice, node.count)
                 return _Rolled(total, [*opening, *_shown(dice, node.order)])
             case Negate(operand):
                 total, pieces = self._within(operand, node)
@@ -140,7 +144,7 @@ class Roller:
 
     def _pool(self, group: Group) -> _Rolled:
         members = [self._dice(member) for member in group.members if isinstance(member, Dice)]
-        total, dice = _scored(_kept([die for _, own in members for die in own], group.keeps), group.count)
+        total, dice = self._counted(_kept([die for _, own in members for die in own], group.keeps), group.count)
         marked = iter(dice)
         shown = [[*opening, *_shown([next(marked) for _ in own], "")] for opening, own in members]
         return _Rolled(total, ["{", *_joined(shown, " + "), "}" + suffix(group.keeps, group.count)])
@@ -161,6 +165,15 @@ class Roller:
             self._spend(len(pool) // 4)
             pool = self._modified(pool, modifier, faces)
         return opening, pool
+
+    def _counted(self, pool: list[Die], count: Count | None) -> tuple[int, list[Die]]:
+        if count:
+            self._spend(len(pool) * (len(count.successes + count.failures) // _TESTS_IN_A_THROW))
+        return _scored(pool, count)
+
+    def _meets(self, condition: Condition, value: int) -> bool:
+        self._spend(len(condition) // _TESTS_IN_A_THROW)
+        return holds(condition, value)
 
     def _spend(self, throws: int, ahead: bool = False) -> None:
         if self.thrown + throws > self.limit:
@@ -189,13 +202,13 @@ class Roller:
             if modifier.apply(die.value) != die.value:
                 values.append(modifier.apply(die.value))
         else:
-            while holds(modifier.when, values[-1]) and not (modifier.once and len(values) > 1):
+            while self._meets(modifier.when, values[-1]) and not (modifier.once and len(values) > 1):
                 values.append(self._throw(faces))
         return replace(die, value=values[-1], replaced=(*die.replaced, *values[:-1])) if len(values) > 1 else die
 
     def _exploded(self, die: Die, explosion: Explode, faces: Faces) -> list[Die]:
         trigger, chain = explosion.trigger(faces.top), [die.value]
-        while holds(trigger, chain[-1]) and not (explosion.style == "once" and len(chain) > 1):
+        while self._meets(trigger, chain[-1]) and not (explosion.style == "once" and len(chain) > 1):
             chain.append(self._throw(faces))
         if len(chain) == 1:
             return [die]

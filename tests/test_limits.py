@@ -1,0 +1,101 @@
+"""Limits: set well above real use, adjustable, and met before the work is done."""
+
+import tracemalloc
+
+import pytest
+
+from oddsmith import LimitError, Limits, OddsmithError, dice, parse, roll, saving_throw, shadowrun_hits, shadowrun_test
+
+HUGE = "9" * 30
+MANY_TESTS = "".join(f"cs{face}" for face in range(1, 300))
+
+
+@pytest.mark.parametrize(
+    ("text", "cure"),
+    [
+        ("99999999d99999999", "fewer dice"),
+        ("((99d99)d99)d99", "fewer dice"),
+        ("d{1..99999999999}", "fewer sides"),
+        ("(" * 3000, "Shorten"),
+        ("(" * 1000, "Use fewer"),
+        ("9" * 5000, "Shorten"),
+        ("9" * 1000, "smaller"),
+        (f"{HUGE}d2kh1", "fewer dice"),
+        (f"{HUGE}d2!kh1", "fewer dice"),
+        (f"2d2!kh{HUGE}", "fewer dice"),
+        (f"d6!!min{HUGE}", "fewer dice"),
+        (f"d6! >= {HUGE}", "fewer dice"),
+        ("(d200000)d1kh1", "fewer dice"),
+        ("d100000" + MANY_TESTS, "fewer sides"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_too_much_is_refused_before_memory_is_taken(text, cure):
+    tracemalloc.start()
+    try:
+        with pytest.raises(LimitError, match=cure):
+            dice(text)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 100_000_000
+
+
+@pytest.mark.parametrize("text", ["99999999d6", "9999d1000rr<1000", "9999d1000!>1", "20000d6" + MANY_TESTS], ids=len)
+def test_rolling_has_a_limit(text):
+    with pytest.raises(LimitError, match="throws"):
+        roll(text, seed=1)
+
+
+@pytest.mark.parametrize("text", ["1000d6", "100d6!", "100d6kh50", "12d10!!k10", "12d6!dl2", "(10d10)d10", "9d6!-9d6!"])
+def test_large_rolls_of_real_use_are_answered(text):
+    assert float(dice(text).variance) > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "low", "high", "use", "text"),
+    [
+        ("length", 4, 5, parse, "2d6+1"),
+        ("length", 2000, 3000, dice, "+1" * 1500),
+        ("nesting", 1, 2, parse, "((d6))"),
+        ("nesting", 40, 50, dice, "(" * 50 + "d6" + ")" * 50),
+        ("digits", 2, 3, parse, "d100"),
+        ("digits", 30, 40, dice, "9" * 40),
+        ("work", 100, 100_000, dice, "50d20"),
+        ("memory", 1000, 1_000_000, dice, "50d20"),
+        ("throws", 9, 10, roll, "10d6"),
+    ],
+    ids=lambda value: value[:10] if isinstance(value, str) else None,
+)
+def test_each_limit_is_adjustable(name, low, high, use, text):
+    with pytest.raises(LimitError):
+        use(text, limits=Limits(**{name: low}))
+    use(text, limits=Limits(**{name: high}))
+
+
+def test_a_distribution_keeps_its_limits():
+    odds = dice("d6!", limits=Limits(work=5000)) + 1
+    with pytest.raises(LimitError):
+        odds.at_least(5000)
+    assert odds.at_least(8) > 0
+
+
+def test_the_games_take_limits():
+    tight = Limits(work=200)
+    with pytest.raises(LimitError):
+        saving_throw(12, damage="50d20", limits=tight)
+    with pytest.raises(LimitError):
+        shadowrun_test(500, 4, limits=tight)
+    with pytest.raises(LimitError):
+        shadowrun_hits(500, limits=tight)
+
+
+def test_nesting_past_what_python_allows_is_still_our_error():
+    with pytest.raises(LimitError):
+        dice("(" * 3000 + "1" + ")" * 3000, limits=Limits(length=10_000, nesting=10_000))
+
+
+@pytest.mark.parametrize("value", [0, -1, 1.5, None])
+def test_a_limit_is_a_positive_whole_number(value):
+    with pytest.raises(OddsmithError, match="work"):
+        Limits(work=value)

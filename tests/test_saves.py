@@ -1,0 +1,125 @@
+"""The saving throw, against its rules applied to every throw."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import product
+
+import pytest
+
+from oddsmith import Bounds, OddsmithError, dice, saving_throw
+from oddsmith.games.arguments import optional_roll
+from oddsmith.games.saves import ROLLS, RULES, Degree, Save
+from tests.oracle import contains
+
+D20 = range(1, 21)
+BONUSES = {"": [0], "+d4 -d2": [a - b for a in range(1, 5) for b in (1, 2)]}
+
+
+@cache
+def kept_faces(roll, lucky):
+    kept = Counter()
+    for first, second, spare in product(D20, repeat=3):
+        faces = [first] if roll == "straight" else [first, second]
+        if lucky and 1 in faces:
+            faces[faces.index(1)] = spare
+        kept[min(faces) if roll == "disadvantage" else max(faces)] += Fraction(1, 8000)
+    return kept
+
+
+def degree(rules, face, margin):
+    """From 0 for a critical failure to 3 for a critical success."""
+    if rules == "pf2e":
+        step = 3 if margin >= 10 else 2 if margin >= 0 else 0 if margin <= -10 else 1
+        return min(step + 1, 3) if face == 20 else max(step - 1, 0) if face == 1 else step
+    if rules == "classic" and face in {1, 20}:
+        return 2 if face == 20 else 1
+    return 2 if margin >= 0 else 1
+
+
+def degrees(dc, modifier, rules, roll="straight", lucky=False, bonuses=(0,)):
+    chances = [Fraction(0)] * 4
+    for (face, chance), bonus in product(kept_faces(roll, lucky).items(), bonuses):
+        chances[degree(rules, face, face + modifier + bonus - dc)] += chance / len(bonuses)
+    return chances
+
+
+@pytest.mark.parametrize(("rules", "roll", "lucky", "bonus"), list(product(RULES, ROLLS, [False, True], BONUSES)))
+def test_degrees_of_success(rules, roll, lucky, bonus):
+    for dc in (-9, -6, 3, 4, 14, 23, 24, 32, 33, 40):
+        expected = degrees(dc, 3, rules, roll, lucky, BONUSES[bonus])
+        save = saving_throw(dc, 3, roll=roll, bonus=bonus, rules=rules, lucky=lucky)
+        assert (save.critical_failure, save.success, save.critical_success) == (
+            expected[0],
+            sum(expected[2:]),
+            expected[3],
+        )
+        assert (save.rules, save.drop, save.damage.max) == (rules, None, 0)
+
+
+@pytest.mark.parametrize(("rules", "bonus"), list(product(RULES, ["d4", "d4!", "-d4!"])))
+def test_the_quick_chance_agrees_with_the_degrees(rules, bonus):
+    for dc in range(-15, 45, 2):
+        save = Save(dc, 1, "advantage", optional_roll("bonus", bonus), rules, lucky=True)
+        table = save.degrees()
+        assert save.success() == 1 - Fraction(table.weight_below(Degree.SUCCESS), table.total)
+
+
+def taken(damage, step, rules, on_success, evasion):
+    damage = max(damage, 0)
+    half = 1 if rules == "pf2e" and damage == 1 else damage // 2
+    if step == 3 or (step == 2 and (evasion or on_success == "none")):
+        return 0
+    if step == 2 or (evasion and rules != "pf2e"):
+        return half
+    return damage if step == 1 else 2 * damage
+
+
+@pytest.mark.parametrize(
+    ("rules", "on_success", "evasion", "damage"),
+    list(product(RULES, ["half", "none"], [False, True], ["d8-2", "d4!-2"])),
+)
+def test_damage(rules, on_success, evasion, damage):
+    expected = Counter()
+    dealing = dice(f"min({damage}, 200)").items()
+    for (step, chance), (dealt, share) in product(enumerate(degrees(14, 1, rules)), dealing):
+        expected[taken(dealt, step, rules, on_success, evasion)] += chance * share
+    save = saving_throw(14, 1, rules=rules, damage=damage, on_success=on_success, evasion=evasion, hp=3)
+    assert dict(save.damage.items(high=20)) == {x: chance for x, chance in expected.items() if chance and x <= 20}
+    assert save.drop == 1 - expected[0] - expected[1] - expected[2]
+    assert contains(save.damage.mean, sum(x * chance for x, chance in expected.items()), Fraction(1, 10**20))
+
+
+def test_an_exploding_bonus_is_exact():
+    assert saving_throw(60, rules="5e", bonus="d4!").success == sum(dice("d4!").at_least(60 - x) for x in D20) / 20
+
+
+def test_a_bonus_with_opposed_tails_gives_bounds():
+    # The bonus is symmetric, so 11 or more is as likely as 10 or less.
+    save = saving_throw(11, rules="5e", bonus="d4! - d4!", damage="10", hp=6)
+    assert isinstance(save.success, Bounds)
+    assert contains(save.success, Fraction(1, 2))
+    assert contains(save.drop, Fraction(1, 2))
+    assert contains(save.damage.mean, Fraction(15, 2))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "field"),
+    [
+        ({"dc": "12"}, "dc"),
+        ({"modifier": 1.5}, "modifier"),
+        ({"roll": "twice"}, "roll"),
+        ({"rules": "4e"}, "rules"),
+        ({"bonus": "d4 +"}, "bonus"),
+        ({"lucky": "yes"}, "lucky"),
+        ({"damage": None}, "damage"),
+        ({"damage": "99999999d99999999"}, "damage"),
+        ({"on_success": "all"}, "on_success"),
+        ({"hp": 5}, "hp"),
+        ({"hp": 0, "damage": "d6"}, "hp"),
+    ],
+)
+def test_a_refusal_names_its_field(arguments, field):
+    with pytest.raises(OddsmithError) as refusal:
+        saving_throw(**{"dc": 12} | arguments)
+    assert refusal.value.field == field
