@@ -1,0 +1,208 @@
+"""Any dice roll, or several side by side."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from random import randrange
+from typing import NamedTuple
+
+from oddsmith.budget import DEFAULT_LIMITS, Budget
+from oddsmith.calculators.form import Calculator, Example, Field, ProgramInNotationError
+from oddsmith.calculators.report import (
+    Amount,
+    Cell,
+    Figure,
+    ReadAs,
+    Remark,
+    Report,
+    Sample,
+    Section,
+    Series,
+    Table,
+    chance,
+)
+from oddsmith.calculators.sections import VIEW, odds_section, percentiles, side_by_side, summary
+from oddsmith.errors import LimitError, OddsmithError, Span, blaming
+from oddsmith.exact.bounds import ends
+from oddsmith.exact.distribution import Distribution
+from oddsmith.exact.recipe import Law, statistics
+from oddsmith.notation.odds import odds_of
+from oddsmith.notation.reading import Reading, parse, roll, tree_of
+from oddsmith.notation.scanner import split_rolls
+from oddsmith.notation.tree import RELATIONS, Compare, Number
+from oddsmith.typed import plain
+
+_PROGRAM = re.compile(
+    r'\s*(?:\\[^\\]*\\\s*)*(?:output\b|function\s*:|set\s*"|loop\s+[A-Z_]+\s+over\b)|.*\n\s*output\b', re.DOTALL
+)
+
+
+class _Entry(NamedTuple):
+    span: Span
+    reading: Reading
+    series: Series
+
+
+def report(expression: str, view: str, seed: int | None) -> Report:
+    with blaming("expression"):
+        entries = _entries(expression)
+        with Budget(work=2 * DEFAULT_LIMITS.work):
+            answer = _one(entries[0], view) if len(entries) == 1 else _several(entries, view)
+            samples, remarks = _samples(expression, entries, randrange(1_000_000) if seed is None else seed)
+    notes = [
+        Remark(
+            note.message if len(entries) == 1 else f"{entry.series.name}: {note.message}",
+            field="expression",
+            rewrites=_spliced(expression, entry.span, note.rewrites),
+        )
+        for entry in entries
+        for note in entry.reading.notes
+    ]
+    return answer._replace(
+        readings=tuple(ReadAs(each.reading.name, str(each.reading), each.reading.words) for each in entries),
+        remarks=(*notes, *remarks),
+        sections=(*samples, *answer.sections),
+    )
+
+
+@lru_cache(maxsize=1)  # so that another view or another sample of a large roll is quick
+def _entries(text: str) -> tuple[_Entry, ...]:
+    most = DEFAULT_LIMITS.rolls
+    if _PROGRAM.match(plain(text[: DEFAULT_LIMITS.program_length])):
+        raise ProgramInNotationError("That is an AnyDice program, not dice notation.", text=text)
+    if len(text) > most * DEFAULT_LIMITS.length:
+        raise LimitError(f"That is past the limit of {DEFAULT_LIMITS.length:,} characters in a roll. Shorten it.")
+    spans = split_rolls(text) or [(0, len(text))]
+    if len(spans) > most:
+        raise LimitError(f"That is past the limit of {most} rolls at once. Use fewer.", text=text, span=spans[most])
+    entries: list[_Entry] = []
+    with Budget():
+        for span in spans:
+            with _placed(text, span, alone=len(spans) == 1):
+                reading = parse(text[slice(*span)])
+                name = reading.name or str(reading)
+                if any(entry.series.name == name for entry in entries):
+                    name += f" (roll {len(entries) + 1})"
+                entries.append(_Entry(span, reading, Series(name, odds_of(tree_of(reading)))))
+    return tuple(entries)
+
+
+@contextmanager
+def _placed(text: str, span: Span, alone: bool) -> Iterator[None]:
+    """Make a refusal of one roll point into the whole text."""
+    try:
+        yield
+    except OddsmithError as error:
+        error.span = (span[0] + error.span[0], span[0] + error.span[1]) if error.span else None if alone else span
+        error.text, error.rewrites = text, _spliced(text, span, error.rewrites)
+        raise
+
+
+def _spliced(text: str, span: Span, rewrites: Sequence[str]) -> tuple[str, ...]:
+    return tuple((text[: span[0]] + rewrite + text[span[1] :]).strip() for rewrite in rewrites)
+
+
+def _one(entry: _Entry, view: str) -> Report:
+    tree, series = tree_of(entry.reading), entry.series
+    if not isinstance(tree, Compare):
+        average, *figures = summary(series.law)
+        odds = odds_section("odds", "Every result", "Result", [series], view=view, ways=True)
+        return Report(series.name, average, tuple(figures), (odds, percentiles("Roll", [series])))
+    verdict = Distribution(series.law)
+    headline = Figure("chance", "Chance", chance(verdict.exactly(1)))
+    against = Figure("chance_against", "Chance against", chance(verdict.exactly(0)))
+    if isinstance(tree.right, Number):
+        needed, left = tree.right.value, Series("Total", odds_of(tree.left))
+        odds = odds_section(
+            "odds",
+            "Every total",
+            "Total",
+            [left],
+            view=view,
+            succeeds=lambda total: RELATIONS[tree.relation](total, needed),
+            ways=True,
+        )
+        average = Figure("mean_total", "Average total", Amount(statistics(left.law)[0]))
+        return Report(series.name, headline, (against, average), (odds,))
+    sides = [Series("Left side", odds_of(tree.left)), Series("Right side", odds_of(tree.right))]
+    return Report(series.name, headline, (against,), (odds_section("odds", "Each side", "Total", sides, view=view),))
+
+
+def _several(entries: Sequence[_Entry], view: str) -> Report:
+    series = [entry.series for entry in entries]
+    names = [each.name for each in series]
+    sections = [side_by_side("Roll", series), odds_section("odds", "Every result", "Result", series, view=view)]
+    pairs = [(a, b, *_match(a.law, b.law)) for index, a in enumerate(series) for b in series[index + 1 :]]
+    if len(pairs) == 1:
+        a, b, win, tie, lose = pairs[0]
+        headline = Figure("win", f"{a.name} beats {b.name}", win)
+        figures: tuple[Figure, ...] = Figure("tie", "They tie", tie), Figure("lose", f"{b.name} wins", lose)
+    else:
+        means = [statistics(each.law)[0] for each in series]
+        best = max(range(len(series)), key=lambda index: ends(means[index]))
+        headline, figures = Figure("highest_mean", f"Highest average: {names[best]}", Amount(means[best])), ()
+        columns = (("name", "Roll"), ("against", "Against"), ("win", "Wins"), ("tie", "Ties"), ("lose", "Loses"))
+        table = Table(columns, tuple((a.name, b.name, *chances) for a, b, *chances in pairs), fractions="win")
+        sections.append(Section("head_to_head", "Head to head", (table,)))
+    return Report(" vs ".join(names), headline, figures, (*sections, percentiles("Roll", series)))
+
+
+def _match(ours: Law, theirs: Law) -> tuple[Cell, Cell, Cell]:
+    a, b = Distribution(ours), Distribution(theirs)
+    try:
+        return chance(a.beats(b)), chance(a.ties(b)), chance(b.beats(a))
+    except LimitError:
+        raise LimitError("Comparing these rolls is past the limit on work. Use fewer rolls or fewer dice.") from None
+
+
+def _samples(text: str, entries: Sequence[_Entry], seed: int) -> tuple[list[Section], list[Remark]]:
+    samples, remarks = [], []
+    for index, (span, _, (name, law)) in enumerate(entries):
+        try:
+            # Like rolls on two lines must not fall alike.
+            rolled = roll(text[slice(*span)], seed=f"{seed} {index}" if index else seed)
+        except LimitError as error:
+            remarks.append(Remark(f"There is no sample roll of {name}. {error.message}"))
+            continue
+        odds = Distribution(law)
+        below, above = odds.at_most(rolled.total - 1), odds.at_least(rolled.total + 1)
+        samples.append(Sample(name, rolled, seed, chance(below), chance(above)))
+    title = "A sample roll" if len(entries) == 1 else "Sample rolls"
+    return [Section("samples", title, tuple(samples))] if samples else [], remarks
+
+
+CALCULATOR = Calculator(
+    name="dice",
+    path="dice/",
+    title="Dice",
+    summary="The odds of any roll, typed as you would at the table.",
+    fields=(
+        Field(
+            "expression",
+            "Roll",
+            "lines",
+            "3d6",
+            'Such as 3d12+2 or 4d6kh3. To compare rolls, put "vs" or a new line between them.',
+            required=True,
+        ),
+        VIEW,
+        Field(
+            "seed",
+            "Seed",
+            "number",
+            help="The same seed gives the same sample roll.",
+            group="Sample roll",
+            placeholder="random",
+        ),
+    ),
+    examples=(
+        Example("An ability score", {"expression": "4d6kh3"}),
+        Example("Greatsword or greataxe?", {"expression": "2d6+3 vs 1d12+3"}),
+        Example("Hit AC 15 with advantage", {"expression": "1d20+5 adv >= 15"}),
+        Example("An exploding die", {"expression": "1d6!", "view": "at-least"}),
+        Example("Count successes", {"expression": "8d10cs>=7f1"}),
+        Example("From a stat block", {"expression": "7 (1d10 + 2) slashing plus 7 (2d6) fire"}),
+    ),
+    report=report,
+)

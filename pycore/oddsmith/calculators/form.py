@@ -1,0 +1,79 @@
+"""A form: named fields that arrive as strings, whether from a page, a link or a command line."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
+
+from oddsmith.calculators.report import Report
+from oddsmith.errors import OddsmithError, blaming, quoted
+from oddsmith.typed import plain, whole_number
+
+_YES, _NO = {"1", "true", "yes", "y", "on"}, {"", "0", "false", "no", "n", "off"}
+
+
+class Field(NamedTuple):
+    name: str
+    label: str
+    kind: Literal["number", "choice", "flag", "text", "lines"]
+    default: str = ""
+    help: str = ""
+    options: tuple[tuple[str, str], ...] = ()
+    """A choice's values, each with its label."""
+    least: int | None = None
+    """Where a number's stepper stops."""
+    required: bool = False
+    """If so, `default` only fills a new page: it may not be blank, and the command line asks for it."""
+    group: str = ""
+    """The heading that it folds away under."""
+    placeholder: str = ""
+
+    def read(self, text: str) -> int | str | bool | None:
+        if self.kind in {"text", "lines"}:
+            return text
+        word = plain(text[:200]).strip().lower()
+        with blaming(self.name):
+            if self.kind == "flag":
+                if word not in _YES | _NO:
+                    raise OddsmithError(f"{quoted(text)} is neither yes nor no. Give one of those.")
+                return word in _YES
+            if not word:
+                if self.required:
+                    raise OddsmithError(f"This is needed. Type a number, such as {self.default}.")
+                return self.read(self.default) if self.default else None
+            return whole_number(text) if self.kind == "number" else self._chosen(word, text)
+
+    def _chosen(self, word: str, text: str) -> str:
+        values = [value for value, _ in self.options]
+        word = word.replace("_", "-").replace(" ", "-")
+        found = [word] if word in values else [value for value in values if len(word) > 2 and value.startswith(word)]
+        if len(found) != 1:
+            raise OddsmithError(f"{quoted(text)} is not on offer. Choose {', '.join(values[:-1])} or {values[-1]}.")
+        return found[0]
+
+
+class Example(NamedTuple):
+    title: str
+    inputs: Mapping[str, str]
+
+
+class Calculator(NamedTuple):
+    name: str
+    """Its command."""
+    path: str
+    """Its page."""
+    title: str
+    summary: str
+    fields: tuple[Field, ...]
+    examples: tuple[Example, ...]
+    report: Callable[..., Report]
+    """Takes each field's value by name."""
+
+    def values(self, inputs: Mapping[str, str]) -> dict[str, Any]:
+        """Missing fields take their defaults, and unknown ones are ignored."""
+        return {field.name: field.read(inputs.get(field.name, field.default)) for field in self.fields}
+
+    def solve(self, inputs: Mapping[str, str]) -> Report:
+        return self.report(**self.values(inputs))
+
+
+class ProgramInNotationError(OddsmithError):
+    """An AnyDice program was given where dice notation belongs."""

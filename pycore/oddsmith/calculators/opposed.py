@@ -1,0 +1,35 @@
+"""What both Shadowrun calculators show of a test, opposed or not."""
+
+from oddsmith.calculators.report import Figure, Section, Series, chance
+from oddsmith.calculators.sections import odds_section
+from oddsmith.exact.distribution import Distribution, law_of
+from oddsmith.games.hits import ShadowrunHits
+from oddsmith.games.shadowrun import ShadowrunTest
+
+
+def outcomes(result: ShadowrunTest | ShadowrunHits, needed: str) -> list[Figure]:
+    """The headline first: the chance to win if there is an opponent, and otherwise to succeed."""
+    if result.win is None or result.tie is None or result.lose is None:
+        return [Figure("success", "Chance to succeed", chance(result.success))]
+    return [
+        Figure("win", "Chance to win", chance(result.win)),
+        Figure("tie", "Tie", chance(result.tie)),
+        Figure("lose", "Lose", chance(result.lose)),
+        Figure("success", f"At least {needed}", chance(result.success)),
+    ]
+
+
+def charts(noun: str, ours: Distribution, needed: int | None, net: Distribution | None) -> list[Section]:
+    own = odds_section(
+        noun,
+        f"Every number of {noun}",
+        noun.title(),
+        [Series(noun.title(), law_of(ours))],
+        succeeds=None if needed is None else lambda count: count >= needed,
+    )
+    if net is None:
+        return [own]
+    name = f"Net {noun}"
+    series = [Series(name, law_of(net))]
+    title, verdicts = f"{name}: yours less theirs", ("You win", "Tie or lose")
+    return [odds_section("net", title, name, series, succeeds=lambda lead: lead > 0, verdicts=verdicts), own]

@@ -1,0 +1,215 @@
+"""The saving throw calculator."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from oddsmith.budget import DEFAULT_LIMITS, Budget
+from oddsmith.calculators.form import Calculator, Example, Field
+from oddsmith.calculators.report import (
+    Amount,
+    Chart,
+    Figure,
+    Points,
+    ReadAs,
+    Remark,
+    Report,
+    Section,
+    Series,
+    Stretch,
+    Strip,
+    Table,
+    chance,
+    share,
+)
+from oddsmith.calculators.sections import odds_section
+from oddsmith.errors import blaming
+from oddsmith.exact import arithmetic, finite
+from oddsmith.exact.bounds import difference
+from oddsmith.exact.distribution import Distribution, law_of
+from oddsmith.games.arguments import optional_roll
+from oddsmith.games.saves import FACES, ROLLS, Degree, Save, SavingThrow, saving_throw
+from oddsmith.notation.reading import parse
+
+_RULES = {
+    "classic": "Classic rules: a natural 1 always fails and a natural 20 always succeeds.",
+    "5e": "5e rules: only the total counts, even on a natural 1 or 20.",
+    "pf2e": "Pathfinder 2e rules: 10 over or under the DC is critical, and a natural 20 or 1 moves the result a step.",
+}
+_MOST_DCS = 40
+
+
+def report(**values: Any) -> Report:
+    result = saving_throw(**values)
+    readings = {name: parse(values[name]) for name in ("bonus", "damage") if values[name].strip()}
+    with Budget(work=3 * DEFAULT_LIMITS.work), blaming("bonus"):
+        bonus = optional_roll("bonus", values["bonus"])
+        save = Save(values["dc"], values["modifier"], values["roll"], bonus, values["rules"], values["lucky"])
+        sections = [_faces(save), _across_dcs(save), _worth(save)]
+        remarks = _natural_rolls(save)
+        if "damage" in readings:
+            with blaming("damage"):
+                sections.insert(1, _damage(result, values["hp"]))
+        elif values["evasion"] or values["on_success"] != "half":
+            remarks.append(Remark("Evasion and the damage on a success change nothing until you give the damage."))
+        figures = _figures(result, values["hp"], "damage" in readings)
+    for name, reading in readings.items():
+        remarks += [Remark(f"{name.title()}: {note.message}", (), name, note.rewrites) for note in reading.notes]
+    return Report(
+        _question(save, str(readings.get("bonus", ""))),
+        Figure("success", "Chance to save", chance(result.success)),
+        figures,
+        tuple(sections),
+        _rules(save, values["on_success"], values["evasion"], "damage" in readings),
+        tuple(ReadAs(name.title(), str(reading), reading.words) for name, reading in readings.items()),
+        tuple(remarks),
+    )
+
+
+def _question(save: Save, bonus: str) -> str:
+    modifier = f" {'-' if save.modifier < 0 else '+'} {abs(save.modifier)}" if save.modifier else ""
+    if any(sign in bonus for sign in (" = ", " != ", " <", " >")):
+        bonus = f"({bonus})"
+    added = f" - {bonus[1:]}" if bonus.startswith("-") and "/" not in bonus else f" + {bonus}" if bonus else ""
+    edge = "" if save.roll == "straight" else f" with {save.roll}"
+    return f"d20{modifier}{added}{edge} against DC {save.dc}"
+
+
+def _rules(save: Save, on_success: str, evasion: bool, damaging: bool) -> str:
+    rules = [_RULES[save.rules]]
+    if save.lucky:
+        rules.append("Halfling luck: one d20 showing 1 is thrown again.")
+    if damaging:
+        saved = "none" if evasion or on_success == "none" else "half"
+        if save.rules == "pf2e":
+            taken = f"double on a critical failure, all on a failure, {saved} on a success, none on a critical success"
+        else:
+            taken = f"{'half' if evasion else 'all'} on a failure, {saved} on a success"
+        rules.append(f"Damage{' with evasion' if evasion else ''}: {taken}.")
+    return " ".join(rules)
+
+
+def _figures(result: SavingThrow, hp: int | None, damaging: bool) -> tuple[Figure, ...]:
+    failure = difference(Fraction(1), result.success)
+    figures = [Figure("failure", "Chance to fail", chance(failure))]
+    if result.rules == "pf2e":
+        figures += [
+            Figure("critical_success", "Critical success", chance(result.critical_success)),
+            Figure("plain_success", "Plain success", chance(difference(result.success, result.critical_success))),
+            Figure("plain_failure", "Plain failure", chance(difference(failure, result.critical_failure))),
+            Figure("critical_failure", "Critical failure", chance(result.critical_failure)),
+        ]
+    if damaging:
+        figures.append(Figure("mean_damage", "Average damage", Amount(result.damage.mean)))
+    if result.drop is not None:
+        figures.append(Figure("drop", f"Drop from {hp} HP to 0", chance(result.drop)))
+    return tuple(figures)
+
+
+def _natural_rolls(save: Save) -> list[Remark]:
+    """Many players mistake the 5e rule for the classic one, so say when it matters."""
+    if save.rules == "pf2e":
+        return []
+    other = replace(save, rules="5e" if save.rules == "classic" else "classic")
+    if other.success() == save.success():
+        return []
+    if other.rules == "5e":
+        return [
+            Remark(
+                "In D&D 5e a natural 1 or 20 means nothing on a save, and this would be {}.", (chance(other.success()),)
+            )
+        ]
+    return [
+        Remark("If a natural 1 always failed and a 20 always succeeded, this would be {}.", (chance(other.success()),))
+    ]
+
+
+def _faces(save: Save) -> Section:
+    degrees = [save.degrees_on(face) for face in FACES]
+    chances = (share(each.total - each.weight_below(Degree.SUCCESS), each.total, save.bonus.doubt) for each in degrees)
+    return Section("faces", "What you need on the d20", (Strip(tuple(chances)),))
+
+
+def _across_dcs(save: Save) -> Section:
+    bonus = Distribution(save.bonus)
+    low = min(save.dc - 1, save.modifier + bonus.percentile(1))
+    high = max(save.dc + 1, save.modifier + bonus.percentile(99) + len(FACES) + 1)
+    if high - low >= _MOST_DCS:
+        low = max(low, min(save.dc - _MOST_DCS // 2, high - _MOST_DCS + 1))
+        high = low + _MOST_DCS - 1
+    dcs = range(low, high + 1)
+    lines = tuple(
+        (roll.title(), tuple(chance(replace(save, dc=dc, roll=roll).success()) for dc in dcs)) for roll in ROLLS
+    )
+    line, place = ROLLS.index(save.roll), dcs.index(save.dc)
+    chart = Chart("DC", "Chance to save", tuple(Stretch(dc, dc) for dc in dcs), lines, current=(line, place))
+    table = Table(
+        (("dc", "DC"), *((roll, roll.title()) for roll in ROLLS)),
+        tuple(zip(dcs, *(chances for _, chances in lines), strict=True)),
+        frozenset({(place, line + 1)}),
+        fractions=save.roll,
+    )
+    return Section("dcs", "Against other DCs", (chart, table))
+
+
+def _worth(save: Save) -> Section:
+    changes = {
+        "+1": replace(save, modifier=save.modifier + 1),
+        "+1d4": replace(save, bonus=arithmetic.add(save.bonus, finite.uniform(1, 4))),
+        **{roll.title(): replace(save, roll=roll) for roll in ROLLS if roll != save.roll},
+    }
+    now = save.success()
+    rows = tuple(
+        (name, chance(other.success()), Points(difference(other.success(), now))) for name, other in changes.items()
+    )
+    columns = (("change", "With"), ("success", "Chance"), ("difference", "Percentage points"))
+    return Section("worth", "What it is worth", (Table(columns, rows, fractions="success"),))
+
+
+def _damage(result: SavingThrow, hp: int | None) -> Section:
+    return odds_section(
+        "damage",
+        "Damage taken",
+        "Damage",
+        [Series("Damage taken", law_of(result.damage))],
+        succeeds=None if hp is None else lambda damage: damage < hp,
+        verdicts=("Still standing", "Dropped"),
+    )
+
+
+CALCULATOR = Calculator(
+    name="save",
+    path="save/",
+    title="Saving throw",
+    summary="Your chance to make a d20 save, what would help most, and whether it drops you.",
+    fields=(
+        Field("dc", "DC", "number", "15", required=True),
+        Field("modifier", "Modifier", "number", "0"),
+        Field("roll", "Roll", "choice", "straight", options=tuple((roll, roll.title()) for roll in ROLLS)),
+        Field("bonus", "Bonus dice", "text", placeholder="such as +d6 -d4"),
+        Field(
+            "rules",
+            "Rule set",
+            "choice",
+            "classic",
+            options=(("classic", "Classic"), ("5e", "D&D 5e"), ("pf2e", "Pathfinder 2e")),
+            group="Rules",
+        ),
+        Field("lucky", "Halfling luck", "flag", help="Throw a 1 again.", group="Rules"),
+        Field("damage", "Damage", "text", group="Damage", placeholder="such as 8d6"),
+        Field(
+            "on_success", "On a success", "choice", "half", options=(("half", "Half"), ("none", "None")), group="Damage"
+        ),
+        Field("evasion", "Evasion", "flag", group="Damage"),
+        Field("hp", "Hit points", "number", help="For the chance to drop to 0.", least=1, group="Damage"),
+    ),
+    examples=(
+        Example("Blessed", {"dc": "15", "modifier": "3", "bonus": "+d4"}),
+        Example("Inspired, but baned", {"dc": "20", "modifier": "7", "roll": "disadvantage", "bonus": "+d6 -d4"}),
+        Example(
+            "Will the fireball drop me?", {"dc": "15", "modifier": "2", "rules": "5e", "damage": "8d6", "hp": "24"}
+        ),
+        Example("A Pathfinder basic save", {"dc": "22", "modifier": "11", "rules": "pf2e", "damage": "6d6"}),
+    ),
+    report=report,
+)

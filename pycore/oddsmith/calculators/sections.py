@@ -1,0 +1,142 @@
+"""The parts of a report that every calculator uses to show distributions."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from math import gcd
+
+from oddsmith.calculators.form import Field
+from oddsmith.calculators.report import (
+    Amount,
+    Cell,
+    Chance,
+    Chart,
+    Deviation,
+    Figure,
+    Missing,
+    Section,
+    Series,
+    Stretch,
+    Table,
+)
+from oddsmith.calculators.rows import Row, rows_of, stretches
+from oddsmith.exact.distribution import Distribution
+from oddsmith.exact.finite import Finite
+from oddsmith.exact.recipe import Law, statistics
+
+VIEWS = {"exactly": "Exactly", "at-least": "At least", "at-most": "At most"}
+VIEW = Field("view", "Show the chance of", "choice", "exactly", options=tuple(VIEWS.items()))
+MOST_ROWS = 200
+
+_PERCENTILES = (5, 10, 25, 50, 75, 90, 95)
+_NO_LIMIT = Missing("no limit")
+_MOST_MODES = 4
+
+
+def odds_section(
+    key: str,
+    title: str,
+    axis: str,
+    series: Sequence[Series],
+    *,
+    view: str = "exactly",
+    succeeds: Callable[[int], bool] | None = None,
+    verdicts: tuple[str, str] = ("Succeeds", "Fails"),
+    ways: bool = False,
+    most: int = MOST_ROWS,
+) -> Section:
+    """A chart and its table. `succeeds` tells which outcomes to shade, and `ways` asks for a count of them."""
+    places = stretches([each.law for each in series], most)
+    rows = [list(rows_of(each.law, places)) for each in series]
+    shown = [tuple(row[1 + list(VIEWS).index(view)] for row in own) for own in rows]
+    lines = tuple((each.name, chances) for each, chances in zip(series, shown, strict=True))
+    chart = _evenly_spaced(Chart(axis, f"Chance of {VIEWS[view].lower()}", tuple(places), lines), view)
+    chart = _without_flat_ends(chart, rows)
+    if succeeds:
+        chart = chart._replace(successful=tuple(_all(succeeds, place) for place in chart.places), verdicts=verdicts)
+    if len(series) > 1:
+        columns = (("outcome", axis), *((f"roll_{index}", each.name) for index, each in enumerate(series, 1)))
+        table = Table(columns, tuple(zip(places, *shown, strict=True)))
+    else:
+        table = _one_table(axis, rows[0], view, ways and isinstance(series[0].law, Finite))
+        if succeeds:
+            table = table._replace(
+                marked=frozenset((at, 0) for at, place in enumerate(places) if _all(succeeds, place))
+            )
+    return Section(key, title, (chart, table), tuple(series))
+
+
+def _all(succeeds: Callable[[int], bool], place: Stretch) -> bool:
+    return all(succeeds(end) for end in place if end is not None)
+
+
+def _one_table(axis: str, rows: Sequence[Row], view: str, ways: bool) -> Table:
+    columns = (("outcome", axis), *((key.replace("-", "_"), label) for key, label in VIEWS.items()))
+    cells: tuple[tuple[Cell, ...], ...] = tuple(rows)
+    if ways:
+        columns = (columns[0], ("ways", "Ways"), *columns[1:])
+        cells = tuple((row.outcomes, row.exactly.low, *row[1:]) for row in rows)
+    return Table(columns, cells, fractions=view.replace("-", "_"))
+
+
+def _evenly_spaced(chart: Chart, view: str) -> Chart:
+    """Give the impossible outcomes between possible ones their room on the axis, if that takes few places."""
+    points = [place.high if place.low is None else place.low for place in chart.places]
+    outcomes = [point for point in points if point is not None]
+    stride = gcd(*(b - a for a, b in pairwise(outcomes)))
+    binned = any(None not in place and place.low != place.high for place in chart.places)
+    if binned or not stride or not len(outcomes) <= (outcomes[-1] - outcomes[0]) // stride < MOST_ROWS:
+        return chart
+    places, sources = [chart.places[0]], list[int | None]([0])
+    for index, (before, outcome) in enumerate(pairwise(outcomes), 1):
+        gap = range(before + stride, outcome, stride)
+        places += [*(Stretch(each, each) for each in gap), chart.places[index]]
+        sources += [*[{"at-least": index, "at-most": index - 1}.get(view)] * len(gap), index]
+    never = Chance(0, 0, 1)
+    lines = tuple((name, tuple(never if at is None else own[at] for at in sources)) for name, own in chart.lines)
+    return chart._replace(places=tuple(places), lines=lines)
+
+
+def _without_flat_ends(chart: Chart, rows: Sequence[Sequence[Row]]) -> Chart:
+    """On a long axis, leave out the ends that are too rare to see. The table still has them."""
+    if len(chart.places) <= 40:
+        return chart
+
+    def visible(chance: Chance) -> bool:
+        return chance.high << 12 >= chance.total
+
+    seen = {row.outcomes for own in rows for row in own if visible(row.at_least) and visible(row.at_most)}
+    indexes = [index for index, place in enumerate(chart.places) if place in seen]
+    kept = slice(max(0, indexes[0] - 2), indexes[-1] + 3)
+    return chart._replace(places=chart.places[kept], lines=tuple((name, own[kept]) for name, own in chart.lines))
+
+
+def summary(law: Law) -> tuple[Figure, ...]:
+    """The average first, then the other statistics."""
+    odds = Distribution(law)
+    mean, variance = statistics(law)
+    modes = odds.modes
+    return (
+        Figure("mean", "Average", Amount(mean)),
+        Figure("min", "Minimum", _NO_LIMIT if law.min is None else law.min),
+        Figure("max", "Maximum", _NO_LIMIT if law.max is None else law.max),
+        Figure("stdev", "Std. deviation", Deviation(variance)),
+        Figure("median", "Median", odds.median),
+        Figure("modes", "Most likely", modes if len(modes) <= _MOST_MODES else Missing(f"{len(modes):,} tie")),
+    )
+
+
+def side_by_side(heading: str, series: Sequence[Series]) -> Section:
+    summaries = [summary(each.law) for each in series]
+    columns = (("name", heading), *((figure.key, figure.label) for figure in summaries[0]))
+    rows = tuple((each.name, *(figure.value for figure in own)) for each, own in zip(series, summaries, strict=True))
+    return Section("statistics", "Side by side", (Table(columns, rows),))
+
+
+def percentiles(heading: str, series: Sequence[Series]) -> Section:
+    columns = tuple((f"p{percent}", f"{percent}%") for percent in _PERCENTILES)
+    rows = tuple(tuple(Distribution(each.law).percentile(percent) for percent in _PERCENTILES) for each in series)
+    table = Table(columns, rows)
+    if len(series) > 1:
+        named = tuple((each.name, *row) for each, row in zip(series, rows, strict=True))
+        table = Table((("name", heading), *columns), named)
+    return Section("percentiles", "Percentiles", (table,))

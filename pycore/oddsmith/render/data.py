@@ -1,0 +1,178 @@
+"""A report as JSON and CSV, for programs and spreadsheets."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from oddsmith.calculators.report import (
+    Cell,
+    Chart,
+    Deviation,
+    Formula,
+    Missing,
+    Report,
+    Sample,
+    Section,
+    Series,
+    Stretch,
+    Strip,
+    Table,
+)
+from oddsmith.calculators.rows import Row, rows_of, stretches
+from oddsmith.errors import OddsmithError
+from oddsmith.exact.finite import Finite
+from oddsmith.exact.recipe import Law
+from oddsmith.render.numbers import decimal, digits, filled, fraction, printable, shown, value_of
+from oddsmith.typed import plain
+
+Json = Mapping[str, "Json"] | Sequence["Json"] | str | int | float | None
+
+_MOST_CSV_ROWS = 100_000
+_MOST_CSV_BITS = 1_000
+_JSON_BITS = 2_000_000
+_LARGEST_FLOAT_BITS = 1_000
+
+
+def as_json(calculator: str, inputs: Mapping[str, Json], report: Report, *, indent: int | None = 2) -> str:
+    parts = [(section, part) for section in report.sections for part in section.parts]
+    document: Json = {
+        "calculator": calculator,
+        "inputs": inputs,
+        "question": report.question,
+        "rules": report.rules,
+        "answer": {key: _cell(value) for key, _, value in (report.headline, *report.figures)},
+        "readings": [each._asdict() for each in report.readings],
+        "notes": [{"message": filled(each.text, each.values), "rewrites": each.rewrites} for each in report.remarks],
+        "samples": [_sample(part) for _, part in parts if isinstance(part, Sample)],
+        "distributions": [_distribution(each) for each in _series(report.sections)],
+        "tables": {
+            section.key: _table(part)
+            for section, part in parts
+            if isinstance(part, Table | Strip) and not section.series
+        },
+        "explanations": {
+            section.key: text
+            for section in report.sections
+            if (text := " ".join(filled(*part) for part in section.parts if isinstance(part, Formula)))
+        },
+    }
+    return json.dumps(document, indent=indent) + "\n"
+
+
+def error_json(error: OddsmithError) -> str:
+    details = {name: getattr(error, name) for name in ("message", "field", "line", "column", "rewrites")}
+    return json.dumps({"error": details}) + "\n"
+
+
+def _series(sections: Sequence[Section]) -> list[Series]:
+    """Each distribution once, though it may be in two charts."""
+    return list({id(each): each for section in sections for each in section.series}.values())
+
+
+def _whole(number: int | None) -> int | str | None:
+    """Text if it is too large for a JSON reader to take as a number."""
+    return digits(number) if number and number.bit_length() > _LARGEST_FLOAT_BITS else number
+
+
+def _cell(cell: Cell) -> Json:
+    match cell:
+        case str():
+            return cell
+        case int():
+            return _whole(cell)
+        case Missing():
+            return None
+        case Stretch(low, high):
+            return {"from": _whole(low), "to": _whole(high)}
+        case Deviation():
+            return _float(cell)
+    value = value_of(cell)
+    if value is None:
+        return [_cell(each) for each in cell]  # type: ignore[arg-type]
+    exact = (
+        {"fraction": fraction(value)}
+        if isinstance(value, Fraction)
+        else {"low": fraction(value.low), "high": fraction(value.high)}
+    )
+    return {**exact, "decimal": _float(cell), "text": shown(cell)}
+
+
+def _float(cell: Cell) -> float | None:
+    number = float(decimal(cell))
+    return number if abs(number) != float("inf") else None
+
+
+def _table(part: Table | Strip) -> Json:
+    if isinstance(part, Strip):
+        return [{"face": face, "success": _cell(chance)} for face, chance in enumerate(part.faces, 1)]
+    return [{key: _cell(cell) for (key, _), cell in zip(part.columns, row, strict=True)} for row in part.rows]
+
+
+def _sample(sample: Sample) -> Json:
+    return {
+        "name": sample.name,
+        "seed": sample.seed,
+        "total": _whole(sample.roll.total),
+        "text": str(sample.roll),
+        "dice": [vars(die) for die in sample.roll.dice],
+        "lower": _cell(sample.below),
+        "higher": _cell(sample.above),
+    }
+
+
+def _rows(law: Law, most: int) -> Iterator[Row]:
+    return rows_of(law, stretches([law], most))
+
+
+def _distribution(series: Series) -> Json:
+    name, law = series
+    bits = (law if isinstance(law, Finite) else law.covering(16)[0]).bits
+    rows = [
+        {
+            "from": _whole(row.outcomes.low),
+            "to": _whole(row.outcomes.high),
+            "ways": digits(row.exactly.low) if isinstance(law, Finite) else None,
+            **{key: _cell(getattr(row, key)) for key in ("exactly", "at_least", "at_most")},
+        }
+        for row in _rows(law, max(50, _JSON_BITS // (bits + 100)))
+    ]
+    total = digits(law.total) if isinstance(law, Finite) else None
+    return {"name": name, "min": _whole(law.min), "max": _whole(law.max), "ways": total, "outcomes": rows}
+
+
+def as_csv(sections: Sequence[Section], *, header: bool = True) -> str:
+    """The distributions of these sections, or the table of the first chart if that shows something else."""
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    charted = [section for section in sections if isinstance(section.parts[0], Chart)]
+    if charted and not charted[0].series and isinstance(table := charted[0].parts[1], Table):
+        heading = [key for key, _ in table.columns]
+        rows: Iterator[list[str]] = ([decimal(cell) for cell in row] for row in table.rows)
+    else:
+        heading = ["name", "from", "to", "ways", "out_of", "exactly", "at_least", "at_most"]
+        rows = (row for series in _series(sections) for row in _csv_rows(series))
+    writer.writerows([heading] if header else [])
+    writer.writerows(rows)
+    return output.getvalue()
+
+
+def _csv_rows(series: Series) -> Iterator[list[str]]:
+    name, law = _inert(series.name), series.law
+    for outcomes, *chances in _rows(law, _MOST_CSV_ROWS):
+        low, high, total = chances[0]
+        exact = low == high and total.bit_length() <= _MOST_CSV_BITS
+        yield [
+            name,
+            *("" if end is None else digits(end) for end in outcomes),
+            *((str(low), str(total)) if exact else ("", "")),
+            *map(decimal, chances),
+        ]
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon."""
+    text = re.sub(r';(?=[\s"]*[-=+@])', ";'", printable(text).strip())
+    return "'" + text if plain(text[:1]) in {"=", "+", "-", "@"} else text

@@ -1,0 +1,204 @@
+"""A report or a refusal as HTML. All text from a report passes through `_text`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
+
+from oddsmith.calculators.report import (
+    Cell,
+    Chance,
+    Chart,
+    Figure,
+    Formula,
+    Part,
+    Report,
+    Sample,
+    Section,
+    Strip,
+    Table,
+)
+from oddsmith.errors import OddsmithError, place_of
+from oddsmith.notation.roller import Die
+from oddsmith.render import wording
+from oddsmith.render.numbers import beside, decimal, filled, percent, printable, short_fraction, shown
+from oddsmith.render.svg import as_svg, legend
+
+_LONG_HEADLINE = 9
+_SHADES = 5
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
+
+
+def headline_html(report: Report) -> str:
+    _, label, value = report.headline
+    text = shown(value)
+    size = " long" if len(text) > _LONG_HEADLINE else ""
+    return (
+        f'<p class="question">{_text(report.question)}</p>'
+        f'<p class="result"><span class="label">{_text(label)}</span> '
+        f'<strong class="value{size}" data-answer="{decimal(value)}">{escape(text)}</strong> '
+        f'<span class="fraction">{escape(beside(value))}</span></p>'
+    )
+
+
+def spoken(report: Report) -> str:
+    """What a screen reader says when the answer changes."""
+    return printable(f"{report.headline.label}: {shown(report.headline.value)}. {report.question}.")
+
+
+def report_html(report: Report, inputs: Mapping[str, str]) -> str:
+    """All but the headline."""
+    return "".join([*_overview(report, inputs), *(_section(section) for section in report.sections)])
+
+
+def _overview(report: Report, inputs: Mapping[str, str]) -> Iterator[str]:
+    yield '<section class="card overview" aria-label="Summary">'
+    for remark in report.remarks:
+        offers = _rewrites(remark.field, inputs.get(remark.field, ""), remark.rewrites)
+        yield f'<div class="note"><p>{escape(filled(remark.text, remark.values))}</p>{offers}</div>'
+    if report.figures:
+        yield f'<dl class="figures">{"".join(map(_figure, report.figures))}</dl>'
+    for name, expression, words in report.readings:
+        opening = f"{_text(name)}, read as" if name else "Read as"
+        yield f'<p class="reading">{opening} <code>{_text(expression)}</code> {_text(words)}</p>'
+    if report.rules:
+        yield f'<p class="rules">{_text(report.rules)}</p>'
+    yield "</section>"
+
+
+def _figure(figure: Figure) -> str:
+    key, label, value = figure
+    return (
+        f'<div data-figure="{key}"><dt>{_text(label)}</dt><dd>{escape(shown(value))} {_small(beside(value))}</dd></div>'
+    )
+
+
+def _small(text: str) -> str:
+    return f"<small>{escape(text)}</small>" if text else ""
+
+
+def _rewrites(field: str, text: str, rewrites: Sequence[str]) -> str:
+    buttons = "".join(
+        f'<button type="button" class="chip" data-rewrite="{escape(field)}" value="{escape(rewrite)}">'
+        f"Use <code>{escape(wording.rewrite_label(text, rewrite))}</code></button>"
+        for rewrite in rewrites
+    )
+    return f'<p class="chips">{buttons}</p>' if buttons else ""
+
+
+def _section(section: Section) -> str:
+    key, title = section.key, _text(section.title)
+    body = "".join(_part(part, section) for part in section.parts)
+    tools = ""
+    if isinstance(section.parts[0], Chart):
+        body = f'<div class="pair">{body}</div>'
+        tools = "".join(
+            f'<button type="button" class="tool" data-export="{kind}" value="{key}" '
+            f'aria-label="Download {kind.upper()}: {title}">{kind.upper()}</button>'
+            for kind in ("csv", "svg")
+        )
+    elif isinstance(section.parts[0], Sample):
+        tools = '<button type="button" class="tool" data-again>Roll again</button>'
+    tools = f'<div class="tools">{tools}</div>' if tools else ""
+    if section.folded:
+        return f'<details class="card" data-section="{key}"><summary><h2>{title}</h2></summary>{tools}{body}</details>'
+    return f'<section class="card" data-section="{key}"><header><h2>{title}</h2>{tools}</header>{body}</section>'
+
+
+def _part(part: Part, section: Section) -> str:
+    match part:
+        case Chart():
+            return _chart(part, section.title)
+        case Table():
+            return _table(part, section)
+        case Strip(faces):
+            return _strip(faces)
+        case Formula(text, values):
+            return f'<p class="prose">{escape(filled(text, values))}</p>'
+    return _sample(part, named=len(section.parts) > 1)
+
+
+def _chart(chart: Chart, title: str) -> str:
+    entries = "".join(f"<li>{swatch}{name}</li>" for swatch, name in legend(chart))
+    key = f'<ul class="legend">{entries}</ul>' if entries else ""
+    return (
+        f'<div class="chart"><div class="plot" tabindex="0" role="group" '
+        f'aria-label="Chart: {_text(title)}. The arrow keys read its values.">{as_svg(chart)}</div>'
+        f'{key}<p class="readout" aria-live="polite"></p></div>'
+    )
+
+
+def _table(table: Table, section: Section) -> str:
+    head = "".join(f'<th scope="col">{_text(heading)}</th>' for _, heading in table.columns)
+    fractions = [key == table.fractions for key, _ in table.columns]
+    headed = len(table.rows) > 1 or isinstance(table.rows[0][0], str)
+    rows = []
+    for at, row in enumerate(table.rows):
+        cells = [
+            _cell(cell, fractions[index], table.shaded, bool(index) and (at, index) in table.marked)
+            for index, cell in enumerate(row)
+        ]
+        if headed:
+            cells[0] = f'<th scope="row">{escape(shown(row[0]))}</th>'
+        rows.append(('<tr class="marked">' if (at, 0) in table.marked else "<tr>") + "".join(cells) + "</tr>")
+    named = " named" if isinstance(table.rows[0][0], str) else ""
+    return (
+        f'<div class="table{named}" tabindex="0" role="group" aria-label="Table: {_text(section.title)}">'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
+    )
+
+
+def _cell(cell: Cell, with_fraction: bool, shaded: bool, current: bool) -> str:
+    attributes = ' aria-current="true"' if current else ""
+    if shaded and isinstance(cell, Chance):
+        attributes += f' class="shade{cell.low * _SHADES // cell.total}"'
+    return f"<td{attributes}>{escape(shown(cell))}{' ' + _small(short_fraction(cell)) if with_fraction else ''}</td>"
+
+
+def _strip(faces: Sequence[Chance]) -> str:
+    verdicts = [wording.verdict(chance) for chance in faces]
+    items = "".join(
+        f'<li class="{verdict}"><b>{face}</b> '
+        + (_small(percent(chance)) if verdict == "depends" else f'<span class="unseen">{verdict}</span>')
+        + "</li>"
+        for face, (verdict, chance) in enumerate(zip(verdicts, faces, strict=True), 1)
+    )
+    key = "".join(
+        f'<li><i class="{kind}"></i>{words}</li>' for kind, words in wording.VERDICTS.items() if kind in verdicts
+    )
+    return f'<ol class="strip">{items}</ol><ul class="legend">{key}</ul>'
+
+
+def _sample(sample: Sample, named: bool) -> str:
+    pieces = "".join(
+        _die(piece) if isinstance(piece, Die) else _between(piece) for piece in wording.sample_pieces(sample)
+    )
+    name = f"<h3>{_text(sample.name)}</h3>" if named else ""
+    return (
+        f'<div class="sample">{name}<p class="thrown">{pieces} = <strong>{shown(sample.roll.total)}</strong></p>'
+        f'<p class="aside">{escape(wording.where_it_falls(sample))} {escape(wording.marks(sample))}</p></div>'
+    )
+
+
+def _between(text: str) -> str:
+    """Dice are drawn in boxes, so they need no commas or square brackets."""
+    return " " if text in {", ", " [", "]"} else _text(text)
+
+
+def _die(die: Die) -> str:
+    marks = {"dropped": die.dropped, "exploded": die.exploded, "hit": die.score > 0}
+    classes = " ".join(["die", *(mark for mark, present in marks.items() if present)])
+    return f'<span class="{classes}">{escape(str(die))}</span>'
+
+
+def error_html(error: OddsmithError, label: str, link: tuple[str, str] | None = None) -> str:
+    """`label` names the field, and `link` is the address and the words of a way out."""
+    where = ", ".join(filter(None, (label, place_of(error))))
+    html = f"<p>{f'<b>{_text(where)}:</b> ' if where else ''}{_text(error.message)}</p>"
+    if excerpt := wording.excerpt(error):
+        before, fault, after = map(escape, excerpt)
+        html += f'<p class="excerpt"><code>{before}<mark>{fault or " "}</mark>{after}</code></p>'
+    if link:
+        html += f'<p class="chips"><a class="chip" href="{escape(link[0])}">{_text(link[1])}</a></p>'
+    return html + _rewrites(error.field or "", error.text or "", error.rewrites)

@@ -1,0 +1,211 @@
+"""Numbers as people read them. Rounding happens here and nowhere else, and only certain digits are printed."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from math import gcd, isqrt
+
+from oddsmith.calculators.report import Amount, Cell, Chance, Deviation, Missing, Points, Stretch
+from oddsmith.exact.bounds import Bounds, Value, between, ends
+
+_CONTEXT = Context(prec=30, Emax=MAX_EMAX, Emin=MIN_EMIN)
+_SHORT = Context(prec=15, Emax=MAX_EMAX, Emin=MIN_EMIN)
+_LONGEST_PLAIN = 10**15
+_LONGEST_FRACTION = 48
+_LONGEST_IN_TABLE = 10**9
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Without the control characters that could steer a terminal, break XML or reverse the text around them."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def digits(number: int) -> str:
+    """Every digit. str() refuses long integers, and a library may not lift that limit for its host."""
+    return str(number) if number.bit_length() < 2000 else str(Decimal(number))
+
+
+def quotient(numerator: int, denominator: int) -> Decimal:
+    """To 30 digits, at any size. A float would turn a rare chance into 0."""
+    spare, other_spare = max(0, numerator.bit_length() - 128), max(0, denominator.bit_length() - 128)
+    ratio = _CONTEXT.divide(numerator >> spare, denominator >> other_spare)
+    return ratio if spare == other_spare else _CONTEXT.multiply(ratio, _CONTEXT.power(2, spare - other_spare))
+
+
+def decimal(cell: Cell) -> str:
+    """A cell's value for programs: a plain decimal number of up to 15 digits."""
+    if isinstance(cell, Chance):
+        number = quotient(cell.low + cell.high, 2 * cell.total)
+    elif isinstance(cell, Amount | Points | Deviation):
+        middle = sum(ends(cell[0]), Fraction(0)) / 2
+        number = quotient(middle.numerator, middle.denominator)
+        number = _CONTEXT.sqrt(number) if isinstance(cell, Deviation) else number
+    else:
+        return digits(cell) if isinstance(cell, int) else ""
+    short = number.normalize(_SHORT)
+    if short == 1 and isinstance(cell, Chance) and cell.low < cell.total:
+        return "0." + "9" * 15
+    return f"{short:f}" if -7 < short.adjusted() < 15 else f"{short:e}"
+
+
+def whole(number: int) -> str:
+    if -10_000 < number < 10_000:
+        return str(number)
+    return f"{number:,}" if abs(number) < _LONGEST_PLAIN else _scientific(number, 1, 4)
+
+
+def _scientific(numerator: int, denominator: int, places: int) -> str:
+    mantissa, exponent = f"{quotient(numerator, denominator):.{places}e}".split("e")
+    return f"{_trimmed(mantissa)}×10^{int(exponent)}"
+
+
+def _trimmed(number: str) -> str:
+    return number.rstrip("0").rstrip(".") if "." in number else number
+
+
+def fixed(numerator: int, denominator: int, places: int) -> str:
+    """Rounded half away from 0, without trailing zeros."""
+    scale = 10**places
+    units, rest = divmod((2 * abs(numerator) * scale + denominator) // (2 * denominator), scale)
+    text = f"{whole(units)}.{rest:0{places}}".rstrip("0") if rest else whole(units)
+    return f"-{text}" if numerator < 0 and text != "0" else text
+
+
+def _certain(write: Callable[[int, int], str], low: int, high: int, precisions: Iterable[int]) -> str:
+    """The most precise text on which both ends agree."""
+    for precision in precisions:
+        text = write(low, precision)
+        if low == high or text == write(high, precision):
+            return text
+    return f"{text} to {write(high, precision)}"
+
+
+def percent(chance: Chance) -> str:
+    low, high, total = chance
+    if high == 0 or low == total:
+        return "100%" if low else "0%"
+    if high * 1000 < total:
+        return _one_in(chance)
+    if (total - low) * 10_000 < total:
+        return ">99.99%"
+    return _certain(lambda weight, places: fixed(100 * weight, total, places), low, high, (2, 3, 1, 0)) + "%"
+
+
+def _one_in(chance: Chance) -> str:
+    low, high, total = chance
+    if high > 2 * low:
+        return f"under 1 in 10^{quotient(total, high).adjusted()}"
+
+    def odds(weight: int, places: int) -> str:
+        if places > 1 and total < weight * 10**9:
+            return f"{(2 * total + weight) // (2 * weight):,}"
+        return _scientific(total, weight, min(places, 1))
+
+    return "1 in " + _certain(odds, high, low, (2, 1, 0))
+
+
+def amount(value: Value, places: int = 2) -> str:
+    low, high = ends(value)
+    total = low.denominator if low == high else low.denominator * high.denominator
+    first, last = low.numerator * (total // low.denominator), high.numerator * (total // high.denominator)
+    if low != high and first <= 0 <= last:
+        return _certain(lambda weight, each: fixed(weight, total, each), first, last, range(places, -1, -1))
+    if first and (abs(first) * 10**places < total or abs(first) >= total * _LONGEST_PLAIN):
+        return _certain(lambda weight, each: _scientific(weight, total, each), first, last, (2, 1, 0))
+    return _certain(
+        lambda weight, each: fixed(weight, total, each), first, last, (places, places + 1, *range(places - 1, -1, -1))
+    )
+
+
+def _deviation(variance: Value) -> str:
+    low, high = ends(variance)
+    scale = 10**20 << max(0, high.denominator.bit_length() - high.numerator.bit_length())
+    root, top = (Fraction(isqrt(end * scale**2 // 1), scale) for end in (low, high))
+    return amount(root if low == high else Bounds(root, top + Fraction(1, scale)))
+
+
+def shown(cell: Cell) -> str:
+    """A cell as people read it."""
+    match cell:
+        case Chance():
+            return percent(cell)
+        case str():
+            return printable(cell)
+        case int():
+            return whole(cell)
+        case Stretch():
+            return _stretch(cell)
+        case Amount(value):
+            return amount(value)
+        case Deviation(variance):
+            return _deviation(variance)
+        case Points(value):
+            return ("+" if ends(value)[0] > 0 else "") + amount(_in_percent(value))
+        case Missing(words):
+            return words
+    return ", ".join(map(whole, cell))
+
+
+def _in_percent(value: Value) -> Value:
+    return value * 100 if isinstance(value, Fraction) else Bounds(value.low * 100, value.high * 100)
+
+
+def _stretch(stretch: Stretch) -> str:
+    low, high = stretch
+    if low is None:
+        return "any" if high is None else f"{whole(high)} or less"
+    if high is None:
+        return f"{whole(low)} or more"
+    return whole(low) if low == high else f"{whole(low)} to {whole(high)}"
+
+
+def filled(text: str, values: Sequence[Cell]) -> str:
+    return text.format(*map(shown, values)) if values else printable(text)
+
+
+def value_of(cell: Cell) -> Value | None:
+    """A cell's chance or amount, reduced."""
+    if isinstance(cell, Chance):
+        low = Fraction(cell.low, cell.total)
+        return low if cell.low == cell.high else between(low, Fraction(cell.high, cell.total))
+    return cell.value if isinstance(cell, Amount | Points) else None
+
+
+def fraction(value: Fraction) -> str:
+    """In full."""
+    return digits(value.numerator) + (f"/{digits(value.denominator)}" if value.denominator > 1 else "")
+
+
+def beside(cell: Cell) -> str:
+    """What stands beside a rounded figure: its fraction, shortened if long, or else its certain digits."""
+    value = value_of(cell)
+    if value is None:
+        return ""
+    if not isinstance(value, Fraction):
+        if isinstance(cell, Chance) and not 10**-10 < value.low <= value.high < 1 - 10**-10:
+            return ""
+        certain = amount(value, 10) if isinstance(cell, Amount) else amount(_in_percent(value), 10) + "%"
+        return f"{certain} to 10 places"
+    if value.denominator == 1:
+        return ""
+    text = fraction(value)
+    if len(text) > _LONGEST_FRACTION:
+        above, below = text.split("/")
+        text = f"{_abridged(above)}/{_abridged(below)} ({len(below):,} digits below)"
+    if isinstance(cell, Chance) and percent(cell).startswith(">"):
+        return f"{text}, all but {_one_in(Chance(cell.total - cell.high, cell.total - cell.low, cell.total))}"
+    return text
+
+
+def _abridged(number: str) -> str:
+    return number if len(number) <= 12 else f"{number[:6]}…{number[-4:]}"
+
+
+def short_fraction(cell: Cell) -> str:
+    """A chance's fraction, if it has one that fits in a table."""
+    if not isinstance(cell, Chance) or cell.low != cell.high or cell.total.bit_length() > 512:
+        return ""
+    common = gcd(cell.low, cell.total)
+    return f"{cell.low // common}/{cell.total // common}" if 1 < cell.total // common < _LONGEST_IN_TABLE else ""

@@ -1,0 +1,160 @@
+"""Charts.
+
+Positions across are percentages and there is no viewBox, so a chart stretches to any width while its text keeps its
+size. Colours are attributes, which serve a saved file, and which the site's style sheet overrides by class.
+"""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from oddsmith.calculators.report import Chart, Stretch
+from oddsmith.render.numbers import percent, printable, shown, whole
+
+_TOP, _BASE, _HEIGHT = 26, 206, 250
+_INK, _GRID, _PAPER = "#4a5260", "#d9dce2", "#ffffff"
+_COLOURS = ("#0f766e", "#b4530a", "#5b4bc4", "#be185d", "#1d6fb8", "#5f6b12")
+# Lines differ in their dashes too, so that they can be told apart without colour.
+_DASHES = ("none", "9 5", "2 4", "12 4 2 4", "5 3", "16 6", "2 3 2 9", "9 3 2 3 2 3", "1 7", "20 3", "5 9", "5 3 12 3")
+_AXIS_CHARACTERS = 34  # what fits along the axis on the narrowest phone
+_STEPS = [step * 10.0**power for power in range(-9, 0) for step in (1, 2, 2.5, 5)]
+
+
+def as_svg(chart: Chart) -> str:
+    """For a page, which leaves room on the left for the scale."""
+    label = escape(f"{chart.y_label} by {chart.x_label}. The table has the same figures.")
+    return (
+        f'<svg width="100%" height="{_HEIGHT}" overflow="visible" role="img" aria-label="{label}" font-size="12" '
+        f'fill="{_INK}">{"".join(_drawing(chart))}</svg>'
+    )
+
+
+def as_svg_file(chart: Chart, title: str) -> str:
+    """Complete in itself, with its title and legend."""
+    entries = legend(chart)
+    height = 44 + _HEIGHT + 20 * len(entries) + 10
+    key = "".join(
+        f'<g transform="translate(60 {48 + _HEIGHT + 20 * row})">{swatch}<text x="36" y="10">{name}</text></g>'
+        for row, (swatch, name) in enumerate(entries)
+    )
+    heading = escape(printable(title if len(title) <= 84 else title[:83] + "…"))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{height}" viewBox="0 0 720 {height}" role="img" '
+        f'font-family="system-ui, sans-serif" font-size="12" fill="{_INK}"><title>{heading}</title>'
+        f'<rect width="720" height="{height}" fill="{_PAPER}"/>'
+        f'<text x="16" y="26" font-size="15" font-weight="600">{heading}</text>'
+        f'<svg x="60" y="40" width="636" height="{_HEIGHT}" overflow="visible">{"".join(_drawing(chart))}</svg>'
+        f"{key}</svg>\n"
+    )
+
+
+def legend(chart: Chart) -> list[tuple[str, str]]:
+    """A small picture and an escaped name for each line, or for the two kinds of bar."""
+    if len(chart.lines) > 1:
+        marks = [(f'<path d="M0 6H28" {_stroke(index)}/>', name) for index, (name, _) in enumerate(chart.lines)]
+    elif chart.successful:
+        marks = [
+            (f'<rect x="8" y="1" width="12" height="10" {_paint(solid)}/>', name)
+            for solid, name in zip((True, False), chart.verdicts, strict=True)
+        ]
+    else:
+        marks = []
+    return [
+        (f'<svg width="28" height="12" aria-hidden="true">{mark}</svg>', escape(printable(name)))
+        for mark, name in marks
+    ]
+
+
+def _stroke(index: int) -> str:
+    colour = index % len(_COLOURS)
+    return (
+        f'class="line c{colour}" fill="none" stroke="{_COLOURS[colour]}" stroke-width="2.5" '
+        f'stroke-dasharray="{_DASHES[index % len(_DASHES)]}" stroke-linejoin="round" vector-effect="non-scaling-stroke"'
+    )
+
+
+def _paint(solid: bool) -> str:
+    if solid:
+        return f'class="bar" fill="{_COLOURS[0]}"'
+    return 'class="bar hollow" fill="#eceef1" stroke="#7b8494" vector-effect="non-scaling-stroke"'
+
+
+def _drawing(chart: Chart) -> Iterator[str]:
+    values = [[chance.high / chance.total for chance in chances] for _, chances in chart.lines]
+    peak = max(map(max, values))
+    step = next((step for step in _STEPS if 4 * step >= peak), 0.25)
+    levels = [step * level for level in range(5) if level < 2 or step * (level - 1) < peak * 0.999]
+    heights = [[_BASE - (_BASE - _TOP) * value / levels[-1] for value in own] for own in values]
+    yield from _axes(chart, levels)
+    # Marks are drawn in a box one unit wide for each place, which is then stretched.
+    count = len(chart.places)
+    yield f'<svg width="100%" height="{_HEIGHT}" viewBox="0 0 {count} {_HEIGHT}" preserveAspectRatio="none">'
+    yield from _bars(heights[0], chart.successful) if len(heights) == 1 or count == 1 else ()
+    yield from _lines(heights) if len(heights) > 1 else ()
+    yield from _targets(chart)
+    yield "</svg>"
+    if chart.current:
+        line, place = chart.current
+        x, y = _across(place, count), heights[line][place]
+        yield f'<line class="now" x1="{x}" x2="{x}" y1="{_TOP}" y2="{_BASE}" stroke="{_INK}" stroke-dasharray="2 3"/>'
+        yield f'<circle class="dot" cx="{x}" cy="{y:.1f}" r="6" fill="#16191f" stroke="{_PAPER}" stroke-width="2"/>'
+
+
+def _across(place: int, count: int) -> str:
+    return f"{100 * (place + 0.5) / count:.2f}%"
+
+
+def _axes(chart: Chart, levels: Sequence[float]) -> Iterator[str]:
+    yield f'<text x="-40" y="12">{escape(chart.y_label)}</text>'
+    for level in levels:
+        y = f"{_BASE - (_BASE - _TOP) * level / levels[-1]:.1f}"
+        yield f'<line class="grid" x2="100%" y1="{y}" y2="{y}" stroke="{_GRID}"/>'
+        yield f'<text x="-6" y="{y}" dy="4" text-anchor="end">{100 * level:.3g}%</text>'
+    for place, label in _ticks(chart.places):
+        yield f'<text x="{_across(place, len(chart.places))}" y="{_BASE + 17}" text-anchor="middle">{label}</text>'
+    yield f'<text x="50%" y="{_HEIGHT - 8}" text-anchor="middle">{escape(chart.x_label)}</text>'
+
+
+def _ticks(places: Sequence[Stretch]) -> list[tuple[int, str]]:
+    """As many labels as fit, on round numbers where there are some."""
+    numbers = [(place.high if place.high is not None else place.low) or 0 for place in places]
+    labels = [
+        whole(number) + ("+" if place.high is None else "") for number, place in zip(numbers, places, strict=True)
+    ]
+    if places[0].low is None:
+        labels[0] = "≤" + labels[0]
+    room = max(1, _AXIS_CHARACTERS // (max(map(len, labels)) + 1))
+    every = next(step for step in (1, 2, 5, 10, 20, 25, 50, 100, 250, len(places)) if step * room >= len(places))
+    unit = every * (numbers[2] - numbers[1] if len(numbers) > 2 else 1)
+    first = next((index for index, number in enumerate(numbers[:every]) if number % unit == 0), 0)
+    return [(index, labels[index]) for index in range(first, len(places), every)]
+
+
+def _bars(heights: Sequence[float], successful: Sequence[bool]) -> Iterator[str]:
+    width = 0.8 if len(heights) > 4 else 0.5
+    for solid in (False, True):
+        path = "".join(
+            f"M{place + (1 - width) / 2:.2f} {_BASE}V{min(y, _BASE - 0.6):.1f}h{width}V{_BASE}z"
+            for place, y in enumerate(heights)
+            if y < _BASE and (successful[place] if successful else True) == solid
+        )
+        if path:
+            yield f'<path d="{path}" {_paint(solid)}/>'
+
+
+def _lines(heights: Sequence[Sequence[float]]) -> Iterator[str]:
+    for index, own in enumerate(heights):
+        points = "L".join(f"{place + 0.5} {y:.1f}" for place, y in enumerate(own))
+        yield f'<path d="M{points}" {_stroke(index)}/>'
+
+
+def _targets(chart: Chart) -> Iterator[str]:
+    """A clear column over each place, whose title gives its values."""
+    names = [escape(printable(name)) + " " if len(chart.lines) > 1 else "" for name, _ in chart.lines]
+    for index, place in enumerate(chart.places):
+        values = " · ".join(
+            name + escape(percent(own[index])) for name, (_, own) in zip(names, chart.lines, strict=True)
+        )
+        yield (
+            f'<rect class="target" x="{index}" y="{_TOP}" width="1" height="{_BASE - _TOP}" fill-opacity="0">'
+            f"<title>{escape(chart.x_label)} {shown(place)}: {values}</title></rect>"
+        )
