@@ -95,6 +95,19 @@ def charge(steps: int, rows: int = 0, bits: int = 0) -> None:
         raise budget.exhausted()
 
 
+def foresee(steps: int, rows: int = 0, bits: int = 0) -> None:
+    """Refuse now, without paying, work that will pay in instalments and so would find out too late."""
+    budget = _active.get() or Budget()
+    left = budget.left
+    charge(steps, rows, bits)
+    budget.left = left
+
+
+def power_bits(base: int, exponent: int) -> int:
+    """About the size of base^exponent. The fourth power gives a small base's logarithm to a quarter of a bit."""
+    return exponent * (base**4).bit_length() // 4 if base < 1000 else exponent * base.bit_length()
+
+
 def pass_cost(bits: int) -> int:
     """Steps to add a number of this size, or to multiply it by a small one."""
     return 1 + bits // 1200

@@ -21,7 +21,7 @@ def convolve(a: Weights, b: Weights) -> list[int]:
     bits = a_bits + b_bits + len(b).bit_length()
     rows = len(a) + len(b)
     if b[0] == b[-1] and b.count(b[0]) == len(b):
-        charge(rows * (pass_cost(bits) + product_cost(a_bits, b_bits)) + 20, rows, bits)
+        charge(rows * (1 + pass_cost(bits) + product_cost(a_bits, b_bits)) + 20, rows, bits)
         return _by_prefix_sums(a, len(b), b[0])
     by_rows = len(b) * (12 + len(a) * (1 + product_cost(a_bits, b_bits)))
     packed, method = packing(len(a), len(b), bits)
@@ -31,8 +31,10 @@ def convolve(a: Weights, b: Weights) -> list[int]:
 
 def packing(rows: int, other_rows: int, bits: int) -> tuple[int, Callable[[Weights, Weights, int], list[int]]]:
     """The cost and method of multiplying two polynomials, each packed into one long number."""
-    in_binary = 6 * (rows + other_rows) + product_cost(rows * bits, other_rows * bits)
-    in_decimal = (rows + other_rows) * (12 + bits // 5 + quadratic_cost(bits) // 2)
+    in_binary = 8 * (rows + other_rows) + product_cost(rows * bits, other_rows * bits)
+    # Numbers too long for str() go through Decimal, which converts more slowly.
+    converting = quadratic_cost(bits) // 2 if _digits(bits) <= _SAFE_DIGITS else 2 * quadratic_cost(bits)
+    in_decimal = (rows + other_rows) * (12 + bits // 5 + converting)
     return (in_binary, _in_binary) if in_binary <= in_decimal else (in_decimal, _in_decimal)
 
 
@@ -64,7 +66,7 @@ def _in_binary(a: Weights, b: Weights, bits: int) -> list[int]:
 
 def _in_decimal(a: Weights, b: Weights, bits: int) -> list[int]:
     """`decimal` multiplies by a number-theoretic transform, which beats `int` on very long numbers."""
-    width = bits * 30103 // 100000 + 1
+    width = _digits(bits)
     context = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
     safe = width <= _SAFE_DIGITS
 
@@ -72,6 +74,11 @@ def _in_decimal(a: Weights, b: Weights, bits: int) -> list[int]:
         numbers = weights if safe else map(decimal.Decimal, weights)
         return decimal.Decimal("".join([str(number).zfill(width) for number in numbers]))
 
-    product = str(context.multiply(pack(a), pack(b))).zfill(width * (len(a) + len(b) - 1))
+    packed = pack(a)
+    product = str(context.multiply(packed, packed if a is b else pack(b))).zfill(width * (len(a) + len(b) - 1))
     pieces = (product[start : start + width] for start in range(0, len(product), width))
     return [int(piece) if safe else int(decimal.Decimal(piece)) for piece in pieces]
+
+
+def _digits(bits: int) -> int:
+    return bits * 30103 // 100000 + 1

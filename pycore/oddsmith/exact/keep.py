@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from itertools import accumulate
 from math import comb
+from operator import sub
 
-from oddsmith.budget import charge, pass_cost, product_cost
-from oddsmith.exact.finite import Finite, constant, from_dense
-from oddsmith.exact.sums import repeat
+from oddsmith.budget import charge, foresee, pass_cost, power_bits, product_cost
+from oddsmith.exact.finite import Finite, constant, from_dense, from_tally
+from oddsmith.exact.powers import binomial
+from oddsmith.exact.sums import add, repeat
 from oddsmith.exact.walk import Handful, walk
 
 
@@ -23,9 +25,16 @@ def keep(die: Finite, count: int, ranks: range, ceiling: int | None = None) -> F
     charge(0, 1, count * die.bits)
     if kept == 1:
         return _one_rank(die, count, ranks.start)
-    sides = len(die.weights)
+    sides, dropped = len(die.weights), count - kept
     if ranks.start == 0 and die.total == sides == die.max - die.min + 1:
+        cost = _highest_cost(count, sides, kept)
+        if dropped * sides < kept and _dropping_cost(die, count, dropped) < cost:
+            return _without_lowest(die, count, dropped)
+        charge(cost, 2 * kept * sides, power_bits(sides, count))
         return from_dense(kept * die.min, _highest_numbered(count, sides, kept), sides**count)
+    # For each face, a walk carries about kept^3 / 6 sums, and dropping carries dropped * count dearer ones.
+    if ranks.start == 0 and ceiling is None and dropped <= kept and 16 * dropped * count < kept**3:
+        return _without_lowest(die, count, dropped)
     return walk([Handful(die, count)], counting(ranks), ceiling=ceiling)
 
 
@@ -50,16 +59,57 @@ def counting(ranks: range) -> list[int]:
 
 def _one_rank(die: Finite, count: int, rank: int) -> Finite:
     """The die at a rank shows at most x just when no more than `rank` dice show more."""
-    bits = count * die.bits
-    charge(len(die.weights) * (rank + 1) * (3 + product_cost(bits, bits) // 2), len(die.weights), bits)
-    weights, before = [], 0
-    for low in accumulate(die.weights):
-        at_most = low**count
-        for above in range(1, rank + 1):
-            at_most += comb(count, above) * (die.total - low) ** above * low ** (count - above)
-        weights.append(at_most - before)
-        before = at_most
-    return Finite(die.outcomes, weights, before)
+    sides, bits = len(die.weights), power_bits(die.total, count)
+    powers = sides * (3 + product_cost(bits, bits) // 4)
+    if rank:
+        foresee(powers + 7 * sides * rank * pass_cost(bits))
+        charge(sides * (40 + rank * pass_cost(bits)), sides, bits)
+        at_most = [sum(binomial(count, low, die.total - low, rank)) for low in accumulate(die.weights)]
+    else:
+        charge(powers, sides, bits)
+        at_most = [low**count for low in accumulate(die.weights)]
+    return Finite(die.outcomes, list(map(sub, at_most, [0, *at_most])), at_most[-1])
+
+
+def _without_lowest(die: Finite, count: int, dropped: int) -> Finite:
+    """All but the lowest few dice. The work grows with the number dropped, where elsewhere it does with those kept.
+
+    Start from the sum of all the dice, as if each dropped one showed the lowest face. Then for each higher face take
+    the throws with fewer than `dropped` dice below it: their other dropped dice reach this face, so move their weight
+    down by the difference.
+    """
+    foresee(_dropping_cost(die, count, dropped))
+    tally = dict(repeat(die, count).scaled(1, -dropped * die.min).items())
+    for row, below in enumerate(accumulate(die.weights[:-1]), 1):
+        upper = Finite(die.outcomes[row:], die.weights[row:], die.total - below)
+        sums = repeat(upper, count - dropped)
+        for low in reversed(range(dropped)):
+            sums = add(sums, upper)
+            # A sum with only one outcome comes back with the weight 1, whatever the die's.
+            ways = comb(count, low) * below**low * (upper.total ** (count - low) // sums.total)
+            old, new = (dropped - low) * die.outcomes[row - 1], (dropped - low) * upper.min
+            charge(40 + len(sums.weights) * (3 + 2 * pass_cost(sums.bits) + product_cost(sums.bits, ways.bit_length())))
+            for outcome, weight in sums.items():
+                moved = ways * weight
+                tally[outcome - old] = tally.get(outcome - old, 0) - moved
+                tally[outcome - new] = tally.get(outcome - new, 0) + moved
+    return from_tally({outcome: weight for outcome, weight in tally.items() if weight}, die.total**count)
+
+
+def _dropping_cost(die: Finite, count: int, dropped: int) -> int:
+    sides, bits = len(die.weights), 2 * power_bits(die.total, count) // 3
+    rows = (count - dropped // 2) * (sides - 1) * (sides - 2) // 2
+    ways_bits = power_bits(die.total * count // dropped, dropped // 2)
+    summing = 4 * count * sides * (sides - 1) * pass_cost(bits)
+    return summing + dropped * rows * (5 + 5 * pass_cost(bits) + product_cost(bits, ways_bits))
+
+
+def _highest_cost(count: int, sides: int, kept: int) -> int:
+    bits = power_bits(sides, count)
+    terms = (sides - 1) * kept * (kept + 1) // 2
+    passes = kept * sides * (kept + 10)
+    powers = sides * product_cost(bits, bits) // 2
+    return terms * product_cost(bits, kept // 3) + (terms + passes * (1 + pass_cost(bits))) // 2 + powers
 
 
 def _highest_numbered(count: int, sides: int, kept: int) -> list[int]:
@@ -70,10 +120,6 @@ def _highest_numbered(count: int, sides: int, kept: int) -> list[int]:
     which Horner's rule shares among all the cuts.
     """
     length, dropped = kept * (sides - 1) + 1, count - kept
-    bits = count * sides.bit_length()
-    terms = sides * kept * (kept + 1) // 2
-    charge(terms * (1 + product_cost(bits, kept)) + kept * (length + 8 * sides) * pass_cost(bits), 2 * length, bits)
-    charge(2 * sides * product_cost(bits, bits))
     # For each cut, the ways for `rest` dice to show at most the cut with no more than `dropped` below it.
     ways = [(cut + 1) ** dropped for cut in range(sides)]
     too_low = [cut ** (dropped + 1) for cut in range(sides)]

@@ -4,9 +4,11 @@ Each kernel rests on one fact: Q = P^n obeys P Q' = n P' Q, and comparing coeffi
 earlier ones. Every division below is exact.
 """
 
+import itertools
+from collections import deque
 from collections.abc import Mapping
 
-from oddsmith.budget import charge, pass_cost, product_cost
+from oddsmith.budget import charge, foresee, pass_cost, power_bits, product_cost
 from oddsmith.exact.convolution import Weights, convolve, packing
 
 Sparse = Mapping[int, int]
@@ -21,9 +23,9 @@ def numbered_sum(counts: Mapping[int, int]) -> list[int]:
     length, bits = 1, 0
     for sides, count in counts.items():
         length += count * (sides - 1)
-        bits += count * (sides**4).bit_length() // 4
+        bits += power_bits(sides, count)
     half = (length + 1) // 2
-    charge(half * (4 + 2 * len(counts)) * pass_cost(bits), half, bits)
+    charge(half * (len(counts) + 1) * (1 + 3 * pass_cost(bits)), half, bits)
     if len(counts) == 1:
         ((sides, count),) = counts.items()
         weights = _like_dice(count, sides, half)
@@ -52,35 +54,32 @@ def _like_dice(count: int, sides: int, length: int) -> list[int]:
 
 
 def _unlike_dice(counts: Mapping[int, int], length: int) -> list[int]:
-    """k w[k] = dice * (all earlier weights) - the sum over kinds of count * sides * (w[k - sides] + w[k - 2 sides]...)."""
+    """k w[k] = dice * (all earlier weights) - each kind's count * sides * (w[k - sides] + w[k - 2 sides]...)."""
     dice = sum(counts.values())
-    kinds = [(count * sides, sides, [0] * sides) for sides, count in counts.items() if sides < length]
-    for _, _, strides in kinds:
-        strides[0] = 1
+    # Each kind queues its last `sides` sums of the form w[k] + w[k - sides]..., oldest first.
+    kinds = [(count * sides, deque([0] * sides, sides)) for sides, count in counts.items() if sides < length]
     weights, earlier, weight = [1], 0, 1
     for k in range(1, length):
         earlier += weight
-        weight = dice * earlier
-        for factor, sides, strides in kinds:
-            weight -= factor * strides[k % sides]
-        weight //= k
-        for _, sides, strides in kinds:
-            strides[k % sides] += weight
+        multiple = dice * earlier
+        for factor, sums in kinds:
+            sums.append(weight + sums[0])
+            multiple -= factor * sums[0]
+        weight = multiple // k
         weights.append(weight)
     return weights
 
 
-def binomial(count: int, miss: int, hit: int) -> list[int]:
-    """The weights of 0 to `count` hits. `miss` must not be 0."""
-    die_bits = (miss + hit).bit_length()
-    bits = count * die_bits
-    charge(count * (2 + 4 * product_cost(bits, die_bits)), count, bits)
+def binomial(count: int, miss: int, hit: int, most: int | None = None) -> list[int]:
+    """The weights of 0 to `most` hits, or to `count`. `miss` must not be 0."""
+    most = count if most is None else most
+    bits = power_bits(miss + hit, count)
+    factor_bits = ((miss + hit) * count).bit_length()
+    charge(most * (1 + 3 * product_cost(bits, factor_bits + 10)) + product_cost(bits, bits) // 3, most, bits)
     weight = miss**count
-    weights = [weight]
-    for hits in range(1, count + 1):
-        weight = weight * (hit * (count + 1 - hits)) // (miss * hits)
-        weights.append(weight)
-    return weights
+    # Each weight is the one before, times hit * (count + 1 - hits) / (miss * hits).
+    ratios = zip(itertools.count(hit * count, -hit), range(miss, miss * most + 1, miss))
+    return [weight] + [weight := weight * up // down for up, down in ratios]
 
 
 def power(die: Weights, count: int) -> list[int]:
@@ -90,13 +89,15 @@ def power(die: Weights, count: int) -> list[int]:
     if die.count(die[0]) == len(die) and die[0] == 1:
         return numbered_sum({len(die): count})
     length = count * (len(die) - 1) + 1
-    die_bits = sum(die).bit_length()
-    bits = count * die_bits
+    die_bits, bits = sum(die).bit_length(), power_bits(sum(die), count)
     charge(3 * len(die), length, bits)
     numerator, denominator = simplest({exponent: weight for exponent, weight in enumerate(die) if weight}, _ONE)
-    by_recurrence = length * (2 + len(numerator) * len(denominator)) * (1 + product_cost(bits, die_bits))
-    if by_recurrence <= 3 * packing(length // 2, length // 2, bits)[0] // 2:
+    by_recurrence = _series_cost(length, len(numerator) * len(denominator), bits, die_bits)
+    by_squaring = packing(length // 2, length // 2, bits)[0]
+    # The last squaring is about two thirds of them all.
+    if by_recurrence <= 3 * by_squaring // 2:
         return series_power(numerator, denominator, count, length, die[0] ** count, bits)
+    foresee(by_squaring)
     weights = list(die)
     for bit in bin(count)[3:]:
         weights = convolve(weights, weights)
@@ -121,7 +122,7 @@ def series_power(numerator: Sparse, denominator: Sparse, count: int, length: int
     lead = plain.pop(0)
     terms = [(-back, derived[back], factor) for back, factor in plain.items() if factor or derived[back]]
     term_bits = max((factor.bit_length() for factor in plain.values()), default=0)
-    charge(length * (len(terms) + 3) * (1 + product_cost(bits, term_bits + 30)), length, bits)
+    charge(_series_cost(length, len(terms), bits, term_bits), length, bits)
     reach = max(plain, default=0)
     weights = [0] * reach + [first]
     for k in range(1, length):
@@ -132,8 +133,12 @@ def series_power(numerator: Sparse, denominator: Sparse, count: int, length: int
     return weights[reach:]
 
 
+def _series_cost(length: int, terms: int, bits: int, term_bits: int) -> int:
+    return length * (terms + 2) * (1 + product_cost(bits, term_bits + 24))
+
+
 def simplest(numerator: Sparse, denominator: Sparse) -> tuple[Sparse, Sparse]:
-    """The same ratio, times (1 - x) above and below if that leaves fewer terms, as it does for runs of equal weights."""
+    """The same ratio, times (1 - x) above and below if that leaves fewer terms, as for runs of equal weights."""
     above, below = sparse_product(numerator, _ONE_MINUS_X), sparse_product(denominator, _ONE_MINUS_X)
     shorter = len(above) * len(below) < len(numerator) * len(denominator)
     return (above, below) if shorter else (numerator, denominator)
