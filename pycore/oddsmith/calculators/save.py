@@ -45,7 +45,7 @@ def report(**values: Any) -> Report:
     with Budget(work=3 * DEFAULT_LIMITS.work), blaming("bonus"):
         bonus = optional_roll("bonus", values["bonus"])
         save = Save(values["dc"], values["modifier"], values["roll"], bonus, values["rules"], values["lucky"])
-        sections = [_faces(save), _across_dcs(save), _worth(save)]
+        sections = [_faces(save), _worth(save), _across_dcs(save)]
         remarks = _natural_rolls(save)
         if "damage" in readings:
             with blaming("damage"):
@@ -71,8 +71,8 @@ def _question(save: Save, bonus: str) -> str:
     if any(sign in bonus for sign in (" = ", " != ", " <", " >")):
         bonus = f"({bonus})"
     added = f" - {bonus[1:]}" if bonus.startswith("-") and "/" not in bonus else f" + {bonus}" if bonus else ""
-    edge = "" if save.roll == "straight" else f" with {save.roll}"
-    return f"d20{modifier}{added}{edge} against DC {save.dc}"
+    edge = "" if save.roll == "straight" else f", {save.roll}"
+    return f"d20{modifier}{added} vs DC {save.dc}{edge}"
 
 
 def _rules(save: Save, on_success: str, evasion: bool, damaging: bool) -> str:

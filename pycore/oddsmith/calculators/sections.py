@@ -49,7 +49,9 @@ def odds_section(
     rows = [list(rows_of(each.law, places)) for each in series]
     shown = [tuple(row[1 + list(VIEWS).index(view)] for row in own) for own in rows]
     lines = tuple((each.name, chances) for each, chances in zip(series, shown, strict=True))
-    chart = _evenly_spaced(Chart(axis, f"Chance of {VIEWS[view].lower()}", tuple(places), lines), view)
+    chart = _evenly_spaced(
+        Chart(axis, "Chance" if view == "exactly" else f"Chance ({VIEWS[view].lower()})", tuple(places), lines), view
+    )
     chart = _without_flat_ends(chart, rows)
     if succeeds:
         chart = chart._replace(successful=tuple(_all(succeeds, place) for place in chart.places), verdicts=verdicts)

@@ -75,7 +75,7 @@ def _figure(figure: Figure) -> str:
 
 
 def _small(text: str) -> str:
-    return f"<small>{escape(text)}</small>" if text else ""
+    return f"<small>{escape(text).replace('/', '/<wbr>')}</small>" if text else ""
 
 
 def _rewrites(field: str, text: str, rewrites: Sequence[str]) -> str:

@@ -1,0 +1,80 @@
+"""One release of the site: all its files, and the service worker that lists them.
+
+The scripts and the runtime lie in folders named by their content. So a page can only ever load the files of its own
+release, and a runtime that has not changed keeps its address.
+"""
+
+import json
+import shutil
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+
+from builder.pages import SITE, pages
+from builder.runtime import package_files, runtime_files
+from builder.server import CONTENT_TYPES
+
+Files = Mapping[str, bytes]
+
+STATIC = SITE / "static"
+_NOT_IMPORTED_BY_THE_PAGE = ("js/start.js", "js/worker.js")
+
+
+class OutputError(OSError):
+    """The site cannot be written there. The message says what to do."""
+
+
+def site_files(extra: Files | None = None) -> dict[str, bytes]:
+    """Every file of the site, by name. `extra` adds to the scripts' folder, which makes it another release."""
+    runtime = runtime_files()
+    style = b"\n".join(_read(STATIC, "css/*.css").values())
+    app = {**_read(STATIC, "js/*.js"), "style.css": style, **package_files(), **(extra or {})}
+    # Pages are swapped in without a reload, so new templates must make a new release too.
+    app_folder = f"app/{_name({**app, **_read(SITE, 'templates/*'), **runtime})}/"
+    runtime_folder = f"runtime/{_name(runtime)}/"
+    context = {
+        "app": app_folder,
+        "runtime": runtime_folder,
+        "modules": [name for name in app if name.endswith(".js") and name not in _NOT_IMPORTED_BY_THE_PAGE],
+        "download": sum(
+            len(content) for name, content in {**runtime, **app}.items() if name.endswith((".wasm", ".zip"))
+        ),
+    }
+    files = {
+        **pages(context),
+        **{app_folder + name: content for name, content in app.items()},
+        **{runtime_folder + name: content for name, content in runtime.items()},
+        **_read(STATIC, "icons/*"),
+        **_read(STATIC, "manifest.webmanifest"),
+    }
+    return {**files, "sw.js": _service_worker(files)}
+
+
+def write_site(files: Files, folder: Path) -> None:
+    if folder.exists():
+        is_site = (folder / "sw.js").is_file() and (folder / "runtime").is_dir()
+        if not folder.is_dir() or (any(folder.iterdir()) and not is_site):
+            raise OutputError(f"{folder} holds something other than a built site. Name a new or empty folder.")
+        shutil.rmtree(folder)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _read(folder: Path, pattern: str) -> dict[str, bytes]:
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(folder.glob(pattern))}
+
+
+def _name(files: Files) -> str:
+    listing = {name: sha256(content).hexdigest() for name, content in files.items()}
+    return sha256(json.dumps(listing, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _service_worker(files: Files) -> bytes:
+    source = (STATIC / "sw.js").read_bytes()
+    listing = {
+        name.removesuffix("index.html"): {"hash": sha256(content).hexdigest(), "type": CONTENT_TYPES[Path(name).suffix]}
+        for name, content in sorted(files.items())
+    }
+    release = json.dumps({"name": _name({**files, "sw.js": source}), "files": listing})
+    return source.replace(b'"__RELEASE__"', json.dumps(release).encode())

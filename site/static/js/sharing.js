@@ -1,0 +1,62 @@
+// Copying and downloading an answer.
+
+import { confirmBriefly, notify } from "./notices.js";
+import { around, make } from "./site.js";
+
+/** @type {Record<string, string>} */
+const TYPES = { csv: "text/csv", svg: "image/svg+xml", json: "application/json" };
+// Excel reads a CSV file as UTF-8 only if it starts with this mark.
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** @param {HTMLElement} main @param {(format: string, section?: string) => Promise<import("./engine.js").Reply>} ask */
+export function wireSharing(main, ask) {
+  const file = async (/** @type {string} */ format, section = "") => {
+    const { file: text, failure } = await ask(format, section);
+    if (text === undefined) throw new Error(failure ?? "This answer is too large to export.");
+    return text;
+  };
+  main.addEventListener("click", async (event) => {
+    const button = around(event, "[data-copy], [data-export]");
+    if (!button) return;
+    const { copy: what, export: format = "" } = button.dataset;
+    const section = button.getAttribute("value") ?? "";
+    try {
+      if (what === "link") await copy(Promise.resolve(location.href), "Link copied.");
+      else if (what) await copy(file("text"), "Answer copied.");
+      else save(await file(format, section), ["oddsmith", main.dataset.calculator, section], format);
+    } catch (error) {
+      notify("sharing", error instanceof Error ? error.message : String(error));
+    }
+  });
+}
+
+/** @param {Promise<string>} text @param {string} done */
+async function copy(text, done) {
+  try {
+    // Safari lets a page copy only during the tap itself, so it is handed a promise of the text.
+    const blob = text.then((each) => new Blob([each], { type: "text/plain" }));
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+  } catch {
+    copyBySelecting(await text);
+  }
+  confirmBriefly(done);
+}
+
+/** The only way on a plain http address. @param {string} text */
+function copyBySelecting(text) {
+  const focused = document.activeElement;
+  const holder = make("textarea", { className: "unseen", value: text, readOnly: true });
+  document.body.append(holder);
+  holder.select();
+  const copied = document.execCommand("copy");
+  holder.remove();
+  if (focused instanceof HTMLElement) focused.focus();
+  if (!copied) throw new Error("This browser would not let the page copy. The address bar holds the link.");
+}
+
+/** @param {string} text @param {(string | undefined)[]} name @param {string} format */
+function save(text, name, format) {
+  const href = URL.createObjectURL(new Blob([format === "csv" ? BYTE_ORDER_MARK : "", text], { type: TYPES[format] }));
+  make("a", { href, download: `${name.filter(Boolean).join("-")}.${format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

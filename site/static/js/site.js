@@ -1,0 +1,33 @@
+// Where the site's files are, and small helpers for its pages.
+
+const settings = document.documentElement.dataset;
+
+export const ROOT = new URL(settings.root ?? "./", location.href).href;
+export const APP = ROOT + settings.app;
+export const RUNTIME = ROOT + settings.runtime;
+/** How many bytes Python needs, for the progress bar. */
+export const DOWNLOAD = Number(settings.download);
+
+/** An element that the templates are sure to hold. @param {string} selector @param {ParentNode} within */
+export function find(selector, within = document) {
+  const element = within.querySelector(selector);
+  if (!(element instanceof HTMLElement)) throw new Error(`The page has no ${selector}.`);
+  return element;
+}
+
+/** The nearest element of some kind at or around an event's target. @param {Event} event @param {string} selector */
+export function around(event, selector) {
+  const element = event.target instanceof Element ? event.target.closest(selector) : null;
+  return element instanceof HTMLElement ? element : null;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ */
+export function make(tag, properties) {
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
+  return element;
+}

@@ -1,0 +1,109 @@
+// What a calculator's page shows: an answer, a refusal, or that it is waiting.
+
+import { unfold } from "./form.js";
+import { speak } from "./notices.js";
+import { find, make } from "./site.js";
+
+// The controls that a new answer replaces, and that should keep the keyboard's focus when it does.
+const REFOCUSED = "[data-again]";
+
+export class View {
+  /** @param {HTMLElement} main */
+  constructor(main) {
+    this.main = main;
+    this.headline = find("#headline", main);
+    this.report = find("#report", main);
+    this.results = find(".results", main);
+  }
+
+  /** What is on show no longer answers the form. */
+  outdate() {
+    this.main.dataset.state = "computing";
+    this.main.querySelector("[data-answer]")?.removeAttribute("data-answer");
+  }
+
+  /** @param {import("./engine.js").Answer} answer HTML from the core, which has escaped all text in it */
+  showAnswer(answer) {
+    const refocus = document.activeElement?.matches(REFOCUSED);
+    const opened = [...this.report.querySelectorAll("details[open]")].map((each) => each.getAttribute("data-section"));
+    this.headline.innerHTML = answer.headline;
+    this.report.innerHTML = answer.report;
+    for (const each of this.report.querySelectorAll("details")) each.open = opened.includes(each.dataset.section ?? "");
+    this.#settle("ready");
+    if (refocus) find(REFOCUSED, this.report).focus();
+    for (const cell of this.report.querySelectorAll("td[aria-current]")) scrollTableTo(cell);
+    speak(answer.spoken);
+  }
+
+  /** @param {import("./engine.js").Refusal} refusal */
+  showRefusal(refusal) {
+    this.#settle("error");
+    const message = find(`#${refusal.field}-error`, this.main);
+    message.innerHTML = refusal.html;
+    message.hidden = false;
+    unfold(message);
+    find(`[name="${refusal.field}"]`, this.main).setAttribute("aria-invalid", "true");
+    const label = message.querySelector("b")?.textContent?.replace(/[,:].*/, "");
+    this.#sayInstead("No answer yet", `See the note at “${label}”.`);
+    speak(find("p", message).textContent ?? "");
+  }
+
+  /** @param {string} title @param {string} message */
+  showFailure(title, message) {
+    this.#settle("error");
+    this.#sayInstead(title, message);
+    speak(`${title}. ${message}`);
+  }
+
+  /**
+   * @param {string} words
+   * @param {{progress?: number | "unknown", button?: {label: string, run: () => void}}} extras
+   */
+  showActivity(words, { progress, button }) {
+    const bar = find("#progress", this.main);
+    const control = find("#activity-button", this.main);
+    find("#activity", this.main).hidden = false;
+    find("#activity-words", this.main).textContent = words;
+    bar.hidden = progress === undefined;
+    if (typeof progress === "number") bar.setAttribute("value", String(progress));
+    else bar.removeAttribute("value");
+    control.hidden = !button;
+    control.textContent = button?.label ?? "";
+    control.onclick = button?.run ?? null;
+    if (this.main.dataset.state === "computing") {
+      this.results.inert = true;
+      this.headline.inert = true;
+    }
+  }
+
+  hideActivity() {
+    find("#activity", this.main).hidden = true;
+  }
+
+  /** @param {"ready" | "error"} state */
+  #settle(state) {
+    this.main.dataset.state = state;
+    this.results.inert = state === "error";
+    this.headline.inert = false;
+    this.hideActivity();
+    for (const message of this.main.querySelectorAll("form .error")) message.setAttribute("hidden", "");
+    for (const control of this.main.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
+  }
+
+  /** @param {string} title @param {string} message */
+  #sayInstead(title, message) {
+    this.headline.replaceChildren(
+      make("p", { className: "instead", textContent: title }),
+      make("p", { className: "why", textContent: message }),
+    );
+  }
+}
+
+/** @param {Element} cell */
+function scrollTableTo(cell) {
+  // After the next paint, since measuring now would make the answer wait for a layout.
+  requestAnimationFrame(() => {
+    const box = cell.closest(".table");
+    if (box && cell instanceof HTMLElement) box.scrollTop = cell.offsetTop - box.clientHeight / 2;
+  });
+}

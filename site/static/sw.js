@@ -1,0 +1,87 @@
+// Keeps one whole release for offline use. A release is installed only once every file has arrived with the right hash.
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+
+/** The build fills this in. @type {{name: string, files: Record<string, {hash: string, type: string}>}} */
+const RELEASE = JSON.parse("__RELEASE__");
+
+const SCOPE = worker.registration.scope;
+// Caches belong to the origin, which other sites, and other copies of this one, may share.
+const OURS = `oddsmith ${SCOPE} `;
+const CACHE = OURS + RELEASE.name;
+const DOWNLOAD_MS = 240_000;
+
+worker.addEventListener("install", (event) => event.waitUntil(install()));
+worker.addEventListener("activate", (event) => event.waitUntil(activate()));
+worker.addEventListener("message", (event) => {
+  if (event.data === "take over") worker.skipWaiting();
+  if (event.data === "check") event.waitUntil(check(event.ports[0]));
+});
+worker.addEventListener("fetch", (event) => {
+  const url = new URL(event.request.url);
+  const address = url.origin + url.pathname;
+  if (event.request.method !== "GET" || !address.startsWith(SCOPE)) return;
+  const path = address.slice(SCOPE.length).replace(/(^|\/)index\.html$/, "$1");
+  if (Object.hasOwn(RELEASE.files, path)) event.respondWith(serve(path, event.request));
+  else if (Object.hasOwn(RELEASE.files, `${path}/`)) event.respondWith(Response.redirect(`${address}/`));
+});
+
+/** @param {string} path @param {Request} request */
+async function serve(path, request) {
+  return (await caches.match(SCOPE + path, { cacheName: CACHE })) ?? fetch(request);
+}
+
+async function install() {
+  const paths = Object.keys(RELEASE.files);
+  const responses = await Promise.all(paths.map(obtain));
+  const cache = await caches.open(CACHE);
+  await Promise.all(paths.map((path, index) => cache.put(SCOPE + path, responses[index])));
+}
+
+async function activate() {
+  // A still newer release may be filling its own cache just now. It will tidy up in its turn.
+  if (!worker.registration.installing) {
+    const old = (await ownCaches()).filter((name) => name !== CACHE);
+    await Promise.all(old.map((name) => caches.delete(name)));
+  }
+  await worker.clients.claim();
+}
+
+/** Tell a page whether the release is whole, first mending it if something has emptied the cache. @param {MessagePort} page */
+async function check(page) {
+  try {
+    const kept = await (await caches.open(CACHE)).keys();
+    if (kept.length < Object.keys(RELEASE.files).length) await install();
+    page.postMessage(true);
+  } catch {
+    page.postMessage(false);
+  }
+}
+
+async function ownCaches() {
+  return (await caches.keys()).filter((name) => name.startsWith(OURS));
+}
+
+/** A file from an older release if it is unchanged, else from the browser's cache, else from the host. @param {string} path */
+async function obtain(path) {
+  const url = SCOPE + path;
+  /** @type {RequestCache[]} */
+  const modes = ["force-cache", "reload"];
+  const sources = [
+    ...(await ownCaches()).map((cacheName) => () => caches.match(url, { cacheName })),
+    ...modes.map((cache) => () => fetch(url, { cache, signal: AbortSignal.timeout(DOWNLOAD_MS) })),
+  ];
+  const { hash, type } = RELEASE.files[path];
+  for (const source of sources) {
+    const response = await source();
+    const body = response?.ok ? await response.arrayBuffer() : null;
+    if (body && (await sha256(body)) === hash) return new Response(body, { headers: { "Content-Type": type } });
+  }
+  throw new Error(`${path} is missing, or belongs to another release.`);
+}
+
+/** @param {ArrayBuffer} body */
+async function sha256(body) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", body));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,113 @@
+"""Forms as people fill them in. The native tests check these answers, and the browser tests must agree with native."""
+
+from typing import NamedTuple
+
+
+class Case(NamedTuple):
+    calculator: str
+    inputs: dict
+    headline: str | None = None
+    """The exact value, where it is known from elsewhere."""
+
+    def __str__(self):
+        return f"{self.calculator} {' '.join(self.inputs.values())}"[:60]
+
+
+class Refused(NamedTuple):
+    calculator: str
+    inputs: dict
+    field: str
+    words: str
+
+    __str__ = Case.__str__
+
+
+def form(calculator, headline=None, **inputs):
+    return Case(calculator, {name: str(value) for name, value in inputs.items()}, headline)
+
+
+def roll(expression, headline=None, **inputs):
+    return form("dice", headline, expression=expression, seed=7, **inputs)
+
+
+SAVES = [
+    form("save", "13/20", dc=12, modifier=4),
+    form("save", "91/100", dc=10, modifier=3, roll="advantage"),
+    form("save", "511/2400", dc=20, modifier=7, roll="disadvantage", bonus="+d6 -d4"),
+    form("save", "0", dc=25, modifier="−2", rules="5e"),
+    form("save", "21/40", dc=11, rules="5e", lucky=1),
+    form("save", "1/2", dc=14, modifier=3, damage="8d6", hp=20),
+    form("save", "1/2", dc=14, modifier=3, damage="4d10", on_success="none", evasion=1),
+    form("save", "3/5", dc=18, modifier=9, rules="pf2e", damage="2d6!", hp=12),
+    form("save", dc=15, bonus="+d4! -d6!"),
+]
+
+ROLLS = [
+    roll("3d12+2", "43/2"),
+    roll("2d4", "5", view="at-least"),
+    roll("d4-2", "1/2", view="at-most"),
+    roll("d% + 4dF + d{1,1,4} + d{0..9}", "57"),
+    roll("(1d3)d4 + 2d(1d2*4)", "12"),
+    roll("２Ｗ６ − 1T4 × 2", "2"),
+    roll("abs(d4-d4) + min(d6, 3) + max(d6, d8)"),
+    roll("floor(d6/2) + ceil(d6/2) + round(d8/3)"),
+    roll("4d6kh3", "15869/1296"),
+    roll("3d8k2 + 3d8kl1 + 4d4dl1dh1 + 3d6d1 + 4d6-L + 4d6-H"),
+    roll("4d6 drop lowest", "15869/1296"),
+    roll("1d20 adv", "553/40"),
+    roll("1d20+2 dis", "367/40"),
+    roll("1d6ro1 + 1d6rr1 + 1d6r1r2", "149/12"),
+    roll("2d6min2 + 2d6max5 + d8mi3ma6"),
+    roll("1d6!", "21/5", view="at-least"),
+    roll("2d6x + 1d8e8 + 1d4!! + 1d6!p + 2d4xo + 1d6!>=5 + 1d6!5"),
+    roll("6d6cs>=5", "2"),
+    roll("6d10>=8f1", "6/5"),
+    roll("4d6!!>=7", "2/3"),
+    roll("{1d20+5, 1d12+9}kh1"),
+    roll("{2d6+2d8}kh2"),
+    roll("{3d6!!}>=8", "5/12"),
+    roll("4d4kh2!"),
+    roll("3d6!!kh1"),
+    roll("4d6!dl1"),
+    roll("1d6! - 1d8!", "-33/35"),
+    roll("1d20+5 >= 15", "11/20"),
+    roll("1d6 > 1d6", "5/12"),
+    roll("(1d6 = 1) + (1d6 != 1) + (1d6 < 3) + (1d6 <= 3)", "11/6"),
+    roll("3d6s + 3d6sa + 3d6sd", "63/2"),
+    roll("/roll [[2d6]] + 1d8[fire] # Flame blade", "23/2"),
+    roll("!r 1d10 x 10", "55"),
+    roll("6 (1d8 + 2) piercing damage plus 4 (1d8) poison damage", "11"),
+    roll("d66", "67/2"),
+    roll("2d6 vs 1d12", "1/2"),
+    roll("3d6\n4d6kh3\n1d20", "15869/1296"),
+    roll("d6*1000000", "3500000"),
+    roll("300d20 + 200d12ro1"),
+]
+
+SHADOWRUN = [
+    form("shadowrun", "57/64", dice=6, target=4, successes=2),
+    form("shadowrun", "1/46656", dice=6, target=6, successes=6),
+    form("shadowrun", "0", dice=2, target=4, successes=3),
+    form("shadowrun", "2/3", dice=1, target=4, rerolls=1),
+    form("shadowrun", "5/12", dice=1, target=4, opponent_dice=1, opponent_target=6),
+    form("hits", "19/27", dice=3, edition=4),
+    form("hits", dice=12, threshold=4, limit=5, edge=3, spend="reroll"),
+    form("hits", dice=12, threshold=6, limit=5, edge=3, spend="push", edition=6),
+    form("hits", "2/9", dice=1, opponent_dice=1, opponent_limit=3),
+]
+
+CASES = [*SAVES, *ROLLS, *SHADOWRUN]
+
+REFUSED = [
+    Refused("save", {"dc": "twelve"}, "dc", "not a whole number"),
+    Refused("save", {"dc": ""}, "dc", "This is needed"),
+    Refused("save", {"bonus": "+d6 -"}, "bonus", "must come after"),
+    Refused("save", {"hp": "10"}, "hp", "need damage"),
+    Refused("dice", {"expression": "5d10x10"}, "expression", "Say which you mean"),
+    Refused("dice", {"expression": "2d6\n(1d4"}, "expression", "never closed"),
+    Refused("dice", {"expression": "99999999d99999999"}, "expression", "past the limit"),
+    Refused("dice", {"expression": "(" * 500}, "expression", "past the limit"),
+    Refused("shadowrun", {"target": "1"}, "target", "2 or more"),
+    Refused("hits", {"limit": "0"}, "limit", "1 or more"),
+    Refused("hits", {"spend": "push"}, "edge", "you have none"),
+]

@@ -1,0 +1,151 @@
+import json
+from fractions import Fraction
+from itertools import pairwise
+
+import pytest
+
+import oddsmith
+from oddsmith.calculators import CALCULATORS
+from oddsmith.calculators.report import Chart, Table
+from oddsmith.render.data import as_json
+from oddsmith.render.text import as_text
+from tests.cases import CASES, REFUSED
+
+
+def answer(name, **inputs):
+    calculator, inputs = CALCULATORS[name], {key: str(value) for key, value in inputs.items()}
+    return json.loads(as_json(name, calculator.values(inputs), calculator.solve(inputs)))
+
+
+def exact(cell):
+    return Fraction(cell["fraction"])
+
+
+def notes(document):
+    return " ".join(note["message"] for note in document["notes"])
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case.headline], ids=str)
+def test_headline(case):
+    assert next(iter(answer(case.calculator, **case.inputs)["answer"].values()))["fraction"] == case.headline
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_rows_cover_every_outcome_once(case):
+    for distribution in answer(case.calculator, **case.inputs)["distributions"]:
+        rows = distribution["outcomes"]
+        assert all(a["to"] < b["from"] for a, b in pairwise(rows))
+        assert sum(row["exactly"]["decimal"] for row in rows) == pytest.approx(1, abs=1e-12)
+        if all("fraction" in row["exactly"] for row in rows):
+            assert sum(exact(row["exactly"]) for row in rows) == 1
+
+
+@pytest.mark.parametrize("case", REFUSED, ids=str)
+def test_refusal_names_its_field(case):
+    with pytest.raises(oddsmith.OddsmithError, match=case.words) as refusal:
+        CALCULATORS[case.calculator].solve(case.inputs)
+    assert refusal.value.field == case.field
+
+
+@pytest.mark.parametrize("calculator", CALCULATORS.values(), ids=CALCULATORS)
+def test_every_example_has_a_chart_and_a_table(calculator):
+    for inputs in [{}, *(example.inputs for example in calculator.examples)]:
+        assert set(inputs) <= {field.name for field in calculator.fields}
+        report = calculator.solve(inputs)
+        assert {Chart, Table} <= {type(part) for section in report.sections for part in section.parts}
+
+
+def test_ways():
+    assert [row["ways"] for row in answer("dice", expression="2d4")["distributions"][0]["outcomes"]] == list("1234321")
+
+
+def test_an_endless_roll_ends_in_an_exact_open_row():
+    last = answer("dice", expression="d6!")["distributions"][0]["outcomes"][-1]
+    sixes, rest = divmod(last["from"] - 1, 6)
+    assert last["to"] is None
+    assert exact(last["exactly"]) == Fraction(6 - rest, 6 ** (sixes + 1))
+
+
+@pytest.mark.parametrize("expression", ["300d100", "d1000", "100d6*7", "d6! vs d100000", "-50d6!"])
+def test_large_rolls_get_a_bounded_table_of_true_rows(expression):
+    report = CALCULATORS["dice"].solve({"expression": expression})
+    table = next(section for section in report.sections if section.key == "odds").parts[1]
+    odds = oddsmith.dice(expression.split(" vs ")[-1])
+    assert len(table.rows) <= 202
+    for row in table.rows[::9]:
+        (low, high), chance = row[0], row[-1 if " vs " in expression else -3]
+        upto, below = 1 if high is None else odds.at_most(high), 0 if low is None else odds.at_most(low - 1)
+        assert Fraction(chance.low, chance.total) == upto - below
+
+
+def test_a_seed_repeats_the_sample_and_matches_the_library():
+    sample = answer("dice", expression="5d20", seed=3)["samples"][0]
+    assert [die["value"] for die in sample["dice"]] == [die.value for die in oddsmith.roll("5d20", seed=3).dice]
+    assert exact(sample["lower"]) == oddsmith.dice("5d20").at_most(sample["total"] - 1)
+
+
+def test_a_rewrite_changes_only_its_own_roll():
+    with pytest.raises(oddsmith.OddsmithError) as refusal:
+        CALCULATORS["dice"].solve({"expression": "2d6\n1d4 vs 5d10x10"})
+    assert (refusal.value.line, refusal.value.column) == (2, 12)
+    assert refusal.value.rewrites[0] == "2d6\n1d4 vs 5d10*10"
+
+
+def test_head_to_head():
+    rows = answer("dice", expression="d4 vs d6 vs 3")["tables"]["head_to_head"]
+    assert [(row["win"]["fraction"], row["tie"]["fraction"]) for row in rows] == [
+        ("1/4", "1/6"),
+        ("1/4", "1/4"),
+        ("1/2", "1/6"),
+    ]
+
+
+def test_what_a_save_is_worth():
+    rows = answer("save", dc=11)["tables"]["worth"]
+    assert {row["change"]: row["difference"]["text"] for row in rows} == {
+        "+1": "+5",
+        "+1d4": "+12.5",
+        "Advantage": "+25",
+        "Disadvantage": "-25",
+    }
+
+
+def test_the_strip_and_the_dc_table():
+    tables = answer("save", dc=12, bonus="d4")["tables"]
+    assert [row["success"]["fraction"] for row in tables["faces"]] == ["0"] * 7 + ["1/4", "1/2", "3/4"] + ["1"] * 10
+    for row in tables["dcs"]:
+        assert exact(row["advantage"]) == oddsmith.saving_throw(row["dc"], roll="advantage", bonus="d4").success
+
+
+def test_the_natural_roll_rules_are_contrasted_only_when_they_differ():
+    assert "5%" in notes(answer("save", dc=30, rules="5e"))
+    assert not notes(answer("save", dc=12, rules="5e"))
+
+
+def test_shadowrun_tables():
+    document = answer("shadowrun", dice=6, target=6)
+    assert "Target 7 is no harder" in notes(document)
+    needed = [next(n for n in range(99) if 1 - Fraction(5, 6) ** n >= Fraction(p, 100)) for p in (50, 75, 90, 95)]
+    assert list(document["tables"]["dice_needed"][0].values()) == needed
+    for row in document["tables"]["nearby"]:
+        assert exact(row["target_5"]) == 1 - Fraction(2, 3) ** row["dice"]
+
+
+@pytest.mark.parametrize(
+    ("threshold", "advice"), [(4, "reroll the misses, for 96.64%"), (6, "push the limit, for 55.29%")]
+)
+def test_the_edge_adviser_names_the_best(threshold, advice):
+    assert advice in answer("hits", dice=12, edge=3, limit=5, threshold=threshold)["explanations"]["edge"]
+
+
+@pytest.mark.parametrize(
+    ("name", "inputs"),
+    [
+        ("shadowrun", {"target": "9", "successes": "100", "rerolls": "1", "opponent_dice": "1000"}),
+        ("hits", {"threshold": "340", "edge": "5", "spend": "push", "opponent_dice": "1000"}),
+    ],
+)
+def test_a_thousand_dice_get_a_whole_report(name, inputs):
+    text = as_text(CALCULATORS[name].solve({"dice": "1000", **inputs}))
+    assert "Chance to win" in text
+    assert "left out" not in text

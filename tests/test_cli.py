@@ -1,0 +1,107 @@
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import oddsmith
+from oddsmith.calculators import CALCULATORS
+from oddsmith.cli import main
+
+
+class Terminal(io.TextIOWrapper):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    def run(*arguments, stdin=b"", terminal=False):
+        monkeypatch.setattr(sys, "stdin", (Terminal if terminal else io.TextIOWrapper)(io.BytesIO(stdin)))
+        try:
+            status = main(arguments)
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_penalty_dice_and_negative_numbers_are_not_flags(run):
+    status, out, _ = run("save", "--dc", "12", "--modifier", "-1", "--roll", "dis", "--bonus", "-d4", "+d6")
+    assert status == 0
+    assert "511/2400" in out
+
+
+def test_text_has_statistics_and_a_histogram(run):
+    _, out, _ = run("dice", "3d12", "+", "2")
+    assert "21.5" in out
+    assert "█" in out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_contest_prints_only_the_number(run, tmp_path, encoding):
+    path = tmp_path / "save.txt"
+    path.write_bytes("20 7\r\n\r\nDisadvantage\r\n2 +D6 −d4\r\n".encode(encoding))
+    assert run("save", "--contest", str(path)) == (0, "0.212916667\n", "")
+    assert run("save", "--contest", "-", stdin=path.read_bytes())[1] == "0.212916667\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("dice", "2d6+"), "expression, column 5"),
+        (("dice",), "There is no roll"),
+        (("save",), "--dc"),
+        (("save", "--dc", "x"), "--dc"),
+        (("save", "--contest", "no such file"), "Cannot read"),
+        (("hits", "--dice", "5", "--opponent-limit", "3"), "--opponent-dice"),
+        (("dice", "2d6", "--colour"), "--colour"),
+    ],
+)
+def test_a_refusal_goes_to_standard_error(run, arguments, words):
+    status, out, err = run(*arguments)
+    assert (status, out) == (2, "")
+    assert words in err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_pipe_gets_one_answer_a_line_and_survives_a_bad_one(run, encoding):
+    status, out, err = run("dice", "--json", stdin="2d6\r\n\r\n2d\r\nd4\r\n".encode(encoding))
+    first, bad, last = map(json.loads, out.splitlines())
+    assert (first["answer"]["max"], bad["error"]["field"], last["answer"]["max"]) == (12, "expression", 4)
+    assert status == 2
+    assert "line 3" in err
+
+
+def test_a_terminal_asks_for_what_is_missing_and_asks_again(run):
+    status, out, err = run("shadowrun", "--dice", "6", stdin=b"four\n1\n2\n4\n", terminal=True)
+    assert status == 0
+    assert "57/64" in out
+    assert "not a whole number" in err
+    assert "2 or more" in err
+    assert "Dice:" not in err
+
+
+def test_the_end_of_input_ends_the_questions(run):
+    assert run("save", terminal=True)[0] == 2
+
+
+@pytest.mark.parametrize("name", CALCULATORS)
+def test_help_has_examples(run, name):
+    status, out, _ = run(name, "--help")
+    assert status == 0
+    assert f"examples:\n  oddsmith {name}" in out
+
+
+def test_the_module_runs_and_survives_an_ascii_terminal():
+    environment = os.environ | {"PYTHONPATH": str(Path(oddsmith.__file__).parent.parent), "PYTHONIOENCODING": "ascii"}
+
+    def output(*arguments):
+        return subprocess.check_output([sys.executable, "-m", "oddsmith", *arguments], env=environment, text=True)
+
+    assert output("--version") == f"oddsmith {oddsmith.__version__}\n"
+    assert "####" in output("dice", "2d6 # Überraschung")
