@@ -36,6 +36,9 @@ def check(text):
         assert 0 <= start <= stop <= len(text)
         return
     assert parse(str(reading)) == reading
+    for note in reading.notes:
+        for rewrite in note.rewrites:
+            parse(rewrite)
     with suppress(OddsmithError):
         total, odds = roll(text, seed=0, limits=SMALL).total, dice(text, limits=SMALL)
         assert odds.min is None or odds.min <= total

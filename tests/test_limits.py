@@ -41,6 +41,12 @@ def test_too_much_is_refused_before_memory_is_taken(text, cure):
     assert peak < 100_000_000
 
 
+def test_reading_is_charged_too():
+    faces = ",".join(map(str, range(300)))
+    with pytest.raises(LimitError, match="work"):
+        parse(f"d{{{faces}}}" + "ro1min2" * 100, limits=Limits(work=1_000_000))
+
+
 @pytest.mark.parametrize("text", ["99999999d6", "9999d1000rr<1000", "9999d1000!>1", "20000d6" + MANY_TESTS], ids=len)
 def test_rolling_has_a_limit(text):
     with pytest.raises(LimitError, match="throws"):

@@ -176,14 +176,14 @@ def combine(operation: Callable[[int, int], int], a: Finite, b: Finite) -> Finit
     """Any operation on two independent rolls, pair by pair."""
     pairs = len(a.weights) * len(b.weights)
     outcome_cost = product_cost(a.size.bit_length(), b.size.bit_length())
-    charge(pairs * (2 + outcome_cost + product_cost(a.bits, b.bits)), pairs if operation is mul else 0, a.bits + b.bits)
+    charge(pairs * (3 + outcome_cost + product_cost(a.bits, b.bits)), pairs if operation is mul else 0, a.bits + b.bits)
     tally: dict[int, int] = {}
     others = list(b.items())
     for x, weight in a.items():
         for y, other_weight in others:
             outcome = operation(x, y)
             tally[outcome] = tally.get(outcome, 0) + weight * other_weight
-    charge(6 * len(tally))
+    charge(10 * len(tally))
     return from_tally(tally, a.total * b.total)
 
 

@@ -14,7 +14,7 @@ _IN_WORDS = re.compile(
     rf"(?P<end>highest|lowest|high|low|best|worst)?(?(before)|(?: *(?P<after>{_AMOUNT}))?)(?: +(?:die|dice))?"
     rf"(?!{LETTER}|[0-9])(?(bracket) *\))"
 )
-_MINUS_END = re.compile(rf" *- *([0-9]{{1,9}})?([lh])(?!{LETTER}|[0-9])")
+_MINUS_END = re.compile(rf" *- *([0-9]{{1,9}})?([lh])(?!(?!cs){LETTER}|[0-9])")
 _FOREIGN = re.compile(
     rf"(?:ms|sf|ra|even|odd|mt|uo?|!o|!!p|p[hl]?|[hlb]|w(?=[0-9]))(?!{LETTER})|[kd](?=(?:{RELATION}))"
 )

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from oddsmith.budget import charge
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.notation import conditions
 from oddsmith.notation.conditions import RELATION, Runs, Written, can_match, read_test, verdicts
@@ -14,6 +15,8 @@ from oddsmith.notation.tree import Clamp, Condition, Count, Explode, Keep, Modif
 NAMES = r"kh|kl|k|dh|dl|df|d|rr|ro|r|min|max|mi|ma|xo|x|e|cs|cf|f|sa|sd|s"
 # Letters are modifiers only if all of them are, so that "fire" and "slashing" stay words.
 ONLY_MODIFIERS = rf"(?=(?:{NAMES}){{0,4}}(?!{LETTER}))"
+NO_MODIFIER = frozenset(["", "+", "*", "/", ")"])
+"""What most often follows dice, and spares us trying every pattern."""
 _ATTACHED = re.compile(rf"(!!|!p{ONLY_MODIFIERS}|!|(?:{NAMES}){ONLY_MODIFIERS})")
 _SPACED = re.compile(
     rf" +(!!|!p(?!{LETTER})|!(?!=)|(?:kh|kl|k|dh|dl|rr|ro|xo|cs|sa|sd|s)(?!{LETTER}|')|d(?=[0-9])"
@@ -21,7 +24,8 @@ _SPACED = re.compile(
 )
 _AMOUNT = re.compile(r" *(?=[0-9])")
 _BOUND = re.compile(r" *(-?)(?=[0-9])")
-_NOT_A_ROLL = r"[0-9]+(?![0-9]| *[dwt] *[0-9%({]|[dwt]f(?![0-9<>=])| *\()"
+# Nobody compares with one-sided dice, so in 4d6!>4d1 the d1 drops a die.
+_NOT_A_ROLL = r"[0-9]+(?![0-9]|(?!d1(?![0-9])) *[dwt] *[0-9%({]|[dwt]f(?![0-9<>=])| *\()"
 _BARE_TEST = re.compile(rf"(?:{RELATION}) *-?{_NOT_A_ROLL}")
 _TRIGGER = re.compile(rf"[0-9]|(?:{RELATION}) *-?{_NOT_A_ROLL}")
 _MINUS = re.compile(r" *-")
@@ -74,7 +78,7 @@ class ModifierReader:
 
     def _read_one(self) -> bool:
         scanner, start = self.scanner, self.scanner.at
-        if start == len(scanner.text):
+        if scanner.text[start : start + 1] in NO_MODIFIER:
             return False
         refuse_foreign(scanner)
         if match := scanner.take(_ATTACHED) or scanner.take(_SPACED):
@@ -136,12 +140,13 @@ class ModifierReader:
         """What a die can show by now."""
         runs = self._faces
         for modifier in self.modifiers:
+            charge(12 * len(runs))
             if isinstance(modifier, Explode) and modifier.style == "compound":
                 runs = [(min(first for first, _ in runs), None)]
             elif isinstance(modifier, Explode) and modifier.style == "penetrate":
                 runs = [(first - 1, last) for first, last in runs]
             elif isinstance(modifier, Reroll):
-                runs = [*runs, *self._faces]
+                runs = list(dict.fromkeys([*runs, *self._faces]))
             elif isinstance(modifier, Clamp):
                 beyond = modifier.bound if modifier.kind == "max" else None
                 runs = [(modifier.apply(a), beyond if b is None else modifier.apply(b)) for a, b in runs]

@@ -17,7 +17,7 @@ from oddsmith.notation.brackets import check_printed_average, make_call
 from oddsmith.notation.conditions import RELATION, SPELLINGS
 from oddsmith.notation.groups import make_group
 from oddsmith.notation.mistakes import LEAST, missing_value, unexpected
-from oddsmith.notation.modifiers import ModifierReader, Target
+from oddsmith.notation.modifiers import NO_MODIFIER, ModifierReader, Target
 from oddsmith.notation.odds import odds_of
 from oddsmith.notation.scanner import Scanner
 from oddsmith.notation.sides import most_dice, read_sides, rolled_kinds
@@ -191,7 +191,7 @@ class Parser:
         else:
             sides = read_sides(scanner, start)
             kinds = (sides.runs if isinstance(sides, Faces) else ((1, sides.value),),)
-        if scanner.text[scanner.at : scanner.at + 1] in "+*/)":
+        if scanner.text[scanner.at : scanner.at + 1] in NO_MODIFIER:
             return Dice(number, sides)
         reader = ModifierReader(scanner, Target(start, self.side_start, most, kinds))
         modifiers, count, order = reader.read()

@@ -1,7 +1,8 @@
 """The three things to do with a roll's text: read it, work out its odds, and roll it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextvars import Context
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import TypeVar
 
@@ -17,6 +18,9 @@ from oddsmith.notation.tree import Node
 from oddsmith.notation.words import sentence
 
 T = TypeVar("T")
+
+_MOST_NOTES_WITH_REWRITES = 20
+_WORK_TO_TRY_A_REWRITE = 200_000
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def parse(text: str, *, limits: Limits | None = None) -> Reading:
     """Read a roll such as "4d6kh3"."""
 
     def reading(parser: Parser, tree: Node) -> Reading:
-        return Reading(tree, tuple(dict.fromkeys(parser.scanner.notes)), parser.asides.name)
+        return Reading(tree, _notes(parser.scanner), parser.asides.name)
 
     return _with_tree(text, limits, reading)
 
@@ -62,6 +66,23 @@ def roll(text: str, *, seed: int | str | None = None, limits: Limits | None = No
     """Throw the dice of a roll. The same seed gives the same roll."""
     pick = Random(seed).randrange
     return _with_tree(text, limits, lambda parser, tree: Roller(pick, parser.scanner.limits.throws).roll(tree))
+
+
+def _notes(scanner: Scanner) -> tuple[Note, ...]:
+    """A rewrite changes one spot, which may not suit the modifiers after it. Only those that can be read are kept."""
+    notes: list[Note] = []
+    for note in dict.fromkeys(scanner.notes):
+        offered = note.rewrites if len(notes) < _MOST_NOTES_WITH_REWRITES else ()
+        # In a context of its own, a trial takes nothing from the caller's budget.
+        notes.append(Note(note.message, tuple(x for x in offered if Context().run(_readable, x, scanner.limits))))
+    return tuple(notes)
+
+
+def _readable(text: str, limits: Limits) -> bool:
+    try:
+        return _with_tree(text, replace(limits, work=_WORK_TO_TRY_A_REWRITE), lambda *_: True)
+    except OddsmithError:
+        return False
 
 
 def _with_tree(text: str, limits: Limits | None, use: Callable[[Parser, Node], T]) -> T:

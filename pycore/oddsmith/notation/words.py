@@ -46,7 +46,8 @@ _KEEPS = {
 
 def sentence(node: Node) -> str:
     text = _words(node)
-    return f"{text[0].upper()}{text[1:]}."
+    first = len(text) - len(text.lstrip("("))
+    return f"{text[:first]}{text[first].upper()}{text[first + 1 :]}."
 
 
 def _words(node: Node) -> str:
