@@ -21,6 +21,8 @@ ENVIRONMENT = {
     # These two keep the clock and the order of sets out of the bytecode.
     "SOURCE_DATE_EPOCH": "1000000000",
     "PYTHONHASHSEED": "0",
+    # Level 2 drops docstrings, which are a quarter of the download.
+    "PYTHONOPTIMIZE": "2",
 }
 
 
@@ -45,12 +47,11 @@ def compile_archive(archive: bytes) -> dict[str, bytes]:
 def _compile_library() -> bytes:
     print("Compiling Python's standard library for the browser. This happens once.", file=sys.stderr)
     stock = STOCK_LIBRARY.read_bytes()
-    # Level 2 drops docstrings, which are a quarter of the download.
-    done = _run({"archive.zip": stock, "library.zip": stock, SURVEY: b""}, PYTHONOPTIMIZE="2")
+    done = _run({"archive.zip": stock, "library.zip": stock, SURVEY: b""})
     return pack(unpack(done["archive.zip"]) | {SURVEY: done[SURVEY]})
 
 
-def _run(files: dict[str, bytes], **environment: str) -> dict[str, bytes]:
+def _run(files: dict[str, bytes]) -> dict[str, bytes]:
     """Run compile.py on a folder of these files, and return them as it leaves them."""
     bytecode = CACHE / "bytecode"
     bytecode.mkdir(parents=True, exist_ok=True)
@@ -63,6 +64,6 @@ def _run(files: dict[str, bytes], **environment: str) -> dict[str, bytes]:
             "/packages": str(distribution("pyodide-build").locate_file("")),
             "/bytecode": str(bytecode),
         }
-        settings = {"mounts": mounts, "env": ENVIRONMENT | environment, "library": str(Path(job, "library.zip"))}
+        settings = {"mounts": mounts, "env": ENVIRONMENT, "library": str(Path(job, "library.zip"))}
         subprocess.run(["node", BUILDER / "compile.mjs", json.dumps(settings)], check=True)
         return {name: Path(job, name).read_bytes() for name in files}

@@ -4,6 +4,7 @@ The scripts and the runtime lie in folders named by their content. So a page can
 release, and a runtime that has not changed keeps its address.
 """
 
+import gzip
 import json
 import shutil
 from collections.abc import Mapping
@@ -59,6 +60,11 @@ def write_site(files: Files, folder: Path) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+
+
+def gzipped_size(files: Files) -> int:
+    """How many bytes a host sends if it compresses each file at gzip's usual level."""
+    return sum(len(gzip.compress(content, compresslevel=6)) for content in files.values())
 
 
 def _read(folder: Path, pattern: str) -> dict[str, bytes]:

@@ -3,7 +3,7 @@
 import { wireCharts } from "./charts.js";
 import { Editor } from "./editor.js";
 import { linkedInputs, readForm, setField, wireButtons, writeForm } from "./form.js";
-import { fromFragment, isDamaged, recall, remember, setFragment, toFragment } from "./links.js";
+import { addressWith, fromFragment, isDamaged, recall, remember, setFragment, toFragment } from "./links.js";
 import { notify, withdraw } from "./notices.js";
 import { wireSharing } from "./sharing.js";
 import { around, find } from "./site.js";
@@ -32,7 +32,8 @@ export class Calculator {
 
     wireButtons(this.form);
     wireCharts(main);
-    wireSharing(main, (format, section) => engine.ask({ ...this.#request, format, section }));
+    const link = () => addressWith(toFragment(linkedInputs(this.form)));
+    wireSharing(main, link, (format, section) => engine.ask({ ...this.#request, format, section }));
     this.form.addEventListener("input", () => this.#edited());
     main.addEventListener("click", (event) => this.#clicked(event));
     engine.addEventListener("change", () => this.#showActivity(), { signal: this.#closed.signal });

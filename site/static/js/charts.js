@@ -14,7 +14,7 @@ export function wireCharts(main) {
   }
   main.addEventListener("keydown", (event) => {
     const plot = around(event, ".plot");
-    if (!plot) return;
+    if (!plot || event.altKey || event.metaKey) return;
     const now = targets(plot).findIndex((target) => target.classList.contains("selected"));
     const next = { ArrowLeft: now - 1, ArrowRight: now + 1, Home: 0, End: Infinity }[event.key];
     if (next === undefined) return;

@@ -48,18 +48,23 @@ export function recall(calculator) {
   }
 }
 
+/** This page's address with another fragment. @param {string} fragment */
+export function addressWith(fragment) {
+  return new URL(`#${fragment}`, location.href).href;
+}
+
 let retry = 0;
 
 /** @param {string} fragment @param {"push" | "replace"} how */
 export function setFragment(fragment, how) {
   clearTimeout(retry);
-  const address = `${location.pathname}${location.search}#${fragment}`;
+  const address = addressWith(fragment);
   try {
     if (how === "push") history.pushState(null, "", address);
     else history.replaceState(null, "", address);
   } catch {
-    // Browsers refuse very many changes in a row.
-    const page = location.pathname;
-    retry = setTimeout(() => page === location.pathname && setFragment(fragment, how), 1000);
+    // Given very many changes in a row, some browsers throw and others ignore them. Both are caught up with below.
   }
+  const reached = location.href;
+  if (reached !== address) retry = setTimeout(() => reached === location.href && setFragment(fragment, how), 1000);
 }

@@ -8,8 +8,12 @@ const TYPES = { csv: "text/csv", svg: "image/svg+xml", json: "application/json" 
 // Excel reads a CSV file as UTF-8 only if it starts with this mark.
 const BYTE_ORDER_MARK = "\ufeff";
 
-/** @param {HTMLElement} main @param {(format: string, section?: string) => Promise<import("./engine.js").Reply>} ask */
-export function wireSharing(main, ask) {
+/**
+ * @param {HTMLElement} main
+ * @param {() => string} link
+ * @param {(format: string, section?: string) => Promise<import("./engine.js").Reply>} ask
+ */
+export function wireSharing(main, link, ask) {
   const file = async (/** @type {string} */ format, section = "") => {
     const { file: text, failure } = await ask(format, section);
     if (text === undefined) throw new Error(failure ?? "This answer is too large to export.");
@@ -21,7 +25,7 @@ export function wireSharing(main, ask) {
     const { copy: what, export: format = "" } = button.dataset;
     const section = button.getAttribute("value") ?? "";
     try {
-      if (what === "link") await copy(Promise.resolve(location.href), "Link copied.");
+      if (what === "link") await copy(Promise.resolve(link()), "Link copied.");
       else if (what) await copy(file("text"), "Answer copied.");
       else save(await file(format, section), ["oddsmith", main.dataset.calculator, section], format);
     } catch (error) {

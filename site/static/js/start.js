@@ -3,6 +3,13 @@
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
   const waiting = new AbortController();
+  const value = main.querySelector("[data-answer]");
+  const baked = value?.getAttribute("data-answer") ?? "";
+
+  const outdate = () => {
+    main.dataset.state = "computing";
+    value?.removeAttribute("data-answer");
+  };
 
   const fail = (/** @type {string} */ message) => {
     const notice = Object.assign(document.createElement("p"), { className: "notice", textContent: message });
@@ -11,12 +18,13 @@
     main.querySelector("form")?.reset();
     for (const part of main.querySelectorAll("form, .share, .tools, .examples")) part.setAttribute("inert", "");
     main.dataset.state = "static";
+    value?.setAttribute("data-answer", baked);
   };
 
   if (location.protocol === "file:") {
     fail("Oddsmith cannot calculate when opened as a file. Serve its folder instead, for example with “make serve”.");
   } else {
-    main.addEventListener("input", () => main.setAttribute("data-state", "computing"), { signal: waiting.signal });
+    main.addEventListener("input", outdate, { signal: waiting.signal });
     const broken =
       "Part of Oddsmith did not load, so it can only show this one answer. Check your connection and reload.";
     const stalled = setTimeout(fail, 30_000, broken);

@@ -1,0 +1,121 @@
+"""The site, as a test drives it."""
+
+import json
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+from playwright.sync_api import expect
+
+from oddsmith import bridge
+from oddsmith.calculators import CALCULATORS
+
+# Only a failing test waits this long.
+PATIENCE_MS = 60_000
+PATHS = ["", *(calculator.path for calculator in CALCULATORS.values())]
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1280, "height": 800}
+
+_FOLLOW = """href => {
+  const link = Object.assign(document.createElement("a"), { href });
+  document.querySelector("#page").append(link);
+  link.click();
+  link.remove();
+}"""
+_TEXT_OF = "html => Object.assign(document.createElement('template'), { innerHTML: html }).content.textContent"
+
+
+def link(name, inputs):
+    # A link with no field at all would bring back the last inputs.
+    return f"{CALCULATORS[name].path}#{urlencode(inputs or {'defaults': ''}, quote_via=quote)}"
+
+
+def native(name, inputs, **file):
+    """What the core replies outside a browser."""
+    return json.loads(bridge.respond(json.dumps({"calculator": name, "inputs": inputs, "turn": 0, **file})))
+
+
+class App:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self.errors, self.requests = [], []
+        page.set_default_timeout(PATIENCE_MS)
+        page.add_init_script(path=Path(__file__).with_name("spy.js"))
+        page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+        self.main = page.locator("main")
+        self.headline = page.locator("#headline")
+        self.notices = page.locator("#notices")
+
+    def load(self, path):
+        """Load a page afresh, as from a friend's link."""
+        self.page.goto(self.url + path, wait_until="domcontentloaded")
+        return self
+
+    def follow(self, path):
+        """Follow a link within the site, and wait for its page."""
+        self.page.evaluate(_FOLLOW, self.url + path)
+        name = next((each.name for each in CALCULATORS.values() if each.path == path.partition("#")[0]), None)
+        self.wait_for(f"main[data-calculator={name}]" if name else "main.home")
+        return self
+
+    def show(self, name, **inputs):
+        return self.follow(link(name, inputs)).settled()
+
+    def wait_for(self, selector):
+        self.page.locator(selector).first.wait_for(state="attached")
+        return self
+
+    def settled(self):
+        return self.wait_for("main:is([data-state=ready], [data-state=error], .home)")
+
+    def saved(self):
+        return self.wait_for("[data-offline=ready]")
+
+    def field(self, name):
+        return self.page.locator(f"form [name={name}]")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def enter(self, name, inputs):
+        """Fill in a calculator's form from its defaults, as a person would."""
+        self.show(name)
+        kinds = {field.name: field.kind for field in CALCULATORS[name].fields}
+        for field, value in inputs.items():
+            if (fold := self.page.locator(f"form details:not([open]):has([name={field}]) summary")).count():
+                fold.click()
+            if kinds[field] == "choice":
+                self.page.locator(f"[name={field}][value='{value}']").check()
+            elif kinds[field] == "flag":
+                self.field(field).set_checked(value == "1")
+            else:
+                self.field(field).fill(value)
+        return self.settled()
+
+    def answers(self, value):
+        """Wait until Python's answer to the form is this number."""
+        expect(self.page.locator("main[data-state=ready] [data-answer]")).to_have_attribute("data-answer", value)
+
+    def exported(self, kind, section=""):
+        button = f"[data-export={kind}][value='{section}']" if section else f".share [data-export={kind}]"
+        return self.page.locator(button).evaluate("button => spy.exported(button)")
+
+    def agrees_with_native(self, name, inputs):
+        assert self.main.get_attribute("data-state") == "ready"
+        assert json.loads(self.exported("json")) == json.loads(native(name, inputs, format="json")["file"])
+        answer = native(name, inputs)["answer"]
+        for part in ("headline", "report"):
+            assert self.page.locator(f"#{part}").text_content() == self.page.evaluate(_TEXT_OF, answer[part])
+
+    def workers(self):
+        """How many times this page has started Python."""
+        return self.page.evaluate("spy.workers.length")
+
+    def was_clean(self):
+        """No error was logged and nothing was asked of another site, since the last time this was checked."""
+        errors, requests = self.errors[:], self.requests[:]
+        del self.errors[:], self.requests[:]
+        assert errors == []
+        assert [url for url in requests if not url.startswith((self.url, "blob:"))] == []
+        assert self.page.evaluate("spy.violations.splice(0)") == []

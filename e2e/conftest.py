@@ -1,0 +1,89 @@
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+pytest.register_assert_rewrite("e2e.app")
+
+from builder.release import STATIC, site_files, write_site  # noqa: E402
+from e2e.app import DESKTOP, PATIENCE_MS, App  # noqa: E402
+from e2e.browsers import browser_type, launch_options  # noqa: E402
+from e2e.hosts import Host  # noqa: E402
+
+# As on a plain http address. It spares the tests that are not about offline use from installing the site.
+_NO_SERVICE_WORKER = "delete Navigator.prototype.serviceWorker"
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    write_site(site_files(), folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def other_site(tmp_path_factory):
+    """Another release, whose worker has the faults in faults.js."""
+    worker = Path(__file__).with_name("faults.js").read_bytes() + (STATIC / "js/worker.js").read_bytes()
+    folder = tmp_path_factory.mktemp("other")
+    write_site(site_files(extra={"js/worker.js": worker}), folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    with browser_type(playwright).launch(**launch_options(playwright)) as launched:
+        yield launched
+
+
+def _app(context, url, *, installs=False):
+    page = context.new_page()
+    if not installs:
+        page.add_init_script(_NO_SERVICE_WORKER)
+    return App(page, url)
+
+
+@pytest.fixture(scope="session")
+def running(browser, site):
+    with Host(site) as host, browser.new_context() as context:
+        yield _app(context, host.url).load("save/").settled()
+
+
+@pytest.fixture
+def app(running):
+    """One page for many tests, since starting Python takes longer than most of them."""
+    running.page.set_viewport_size(DESKTOP)
+    running.follow("")
+    running.page.evaluate("document.querySelector('#notices').replaceChildren()")
+    yield running
+    running.was_clean()
+
+
+@pytest.fixture
+def host(site):
+    with Host(site) as started:
+        yield started
+
+
+@pytest.fixture
+def visitor(browser, host):
+    """Makes a page in a browser profile that has never seen the site."""
+    with ExitStack() as contexts:
+        yield lambda installs=False, **options: _app(
+            contexts.enter_context(browser.new_context(**options)), host.url, installs=installs
+        )
+
+
+@pytest.fixture
+def faulty(visitor, host, other_site):
+    host.root = other_site
+    return visitor().load("dice/").settled()

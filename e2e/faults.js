@@ -1,0 +1,25 @@
+// Put before the worker's own code, so that certain rolls go wrong on cue, however fast or slow the computer is.
+
+addEventListener("message", async ({ data }) => {
+  const roll = typeof data === "string" ? JSON.parse(data).inputs.expression : "";
+  if (roll === "1d6 # endless") {
+    postMessage({ type: "started" });
+    for (;;);
+  }
+  if (roll === "1d6 # fatal") {
+    self.onmessage = null;
+    postMessage({ type: "failed", reason: "on cue" });
+  }
+  if (roll?.startsWith("1d6 # reach ")) {
+    const reached = fetch(roll.split(" ").at(-1), { mode: "no-cors" }).then(Boolean, () => false);
+    new BroadcastChannel("faults").postMessage({ reached: await reached, evaluated: mayEvaluate() });
+  }
+});
+
+function mayEvaluate() {
+  try {
+    return new Function("return true")();
+  } catch {
+    return false;
+  }
+}

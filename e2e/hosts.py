@@ -1,0 +1,47 @@
+"""A host that can go wrong in the ways that real ones do."""
+
+from threading import Event
+
+from builder.server import Handler, Server
+
+
+class _Handler(Handler):
+    def send_file(self, name, content):
+        host = self.server
+        host.sent.append(name)
+        if name.endswith(host.missing):
+            self.send_error(404)
+        elif name.endswith(host.cut + host.held):
+            self._send_half(name, content)
+        else:
+            super().send_file(name, content)
+
+    def _send_half(self, name, content):
+        half = len(content) // 2
+        self.send_headers(name, len(content))
+        self.wfile.write(content[:half])
+        if name.endswith(self.server.held):
+            self.server.released.wait()
+            self.wfile.write(content[half:])
+
+    def content_type(self, name):
+        return "text/plain" if name.endswith(self.server.mislabelled) else super().content_type(name)
+
+
+class Host(Server):
+    """Each fault is a tuple of the endings of the file names that it strikes."""
+
+    missing = cut = held = mislabelled = ()
+
+    def __init__(self, root):
+        super().__init__(root, prefix="games/dice odds", handler=_Handler)
+        self.sent = []
+        self.released = Event()
+
+    def mend(self):
+        self.missing = self.cut = self.held = self.mislabelled = ()
+        self.released.set()
+
+    def stop(self):
+        self.released.set()
+        super().stop()

@@ -1,0 +1,40 @@
+// Runs before the site's own scripts, and notes what a test cannot see from outside.
+
+globalThis.spy = { workers: [], blobs: new Map(), violations: [], copied: null };
+
+globalThis.Worker = class extends Worker {
+  requests = [];
+
+  constructor(...settings) {
+    super(...settings);
+    spy.workers.push(this);
+  }
+
+  postMessage(message) {
+    if (typeof message === "string") this.requests.push(JSON.parse(message));
+    super.postMessage(message);
+  }
+};
+
+const createObjectURL = URL.createObjectURL;
+URL.createObjectURL = (blob) => {
+  const address = createObjectURL(blob);
+  spy.blobs.set(address, blob);
+  return address;
+};
+
+/** The file that a button would save. Browsers hold back a burst of real downloads. */
+spy.exported = (button) =>
+  new Promise((resolve) => {
+    HTMLAnchorElement.prototype.click = function () {
+      delete HTMLAnchorElement.prototype.click;
+      resolve(spy.blobs.get(this.href).text());
+    };
+    new MutationObserver(() => {
+      const notice = document.querySelector("#notice-sharing");
+      if (notice) resolve(notice.textContent);
+    }).observe(document.querySelector("#notices"), { childList: true });
+    button.click();
+  });
+
+addEventListener("securitypolicyviolation", (event) => spy.violations.push(event.effectiveDirective));

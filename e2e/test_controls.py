@@ -1,0 +1,117 @@
+"""Buttons, keys, charts, announcements, copying and saving."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from e2e.app import link, native
+from oddsmith.calculators import CALCULATORS
+
+
+def pasted(app):
+    """What the clipboard holds, by pasting it, which needs no permission."""
+    app.page.evaluate("document.body.append(Object.assign(document.createElement('textarea'), { id: 'pasted' }))")
+    holder = app.page.locator("#pasted")
+    holder.press("ControlOrMeta+v")
+    expect(holder).not_to_have_value("")
+    return holder.evaluate("holder => { holder.remove(); return holder.value }")
+
+
+def test_steppers_by_tap_and_by_arrow_key(app):
+    app.show("save", dc="12", modifier="−1")
+    app.button("Raise Modifier").click()
+    app.button("Lower DC").click()
+    app.answers("0.5")
+    app.field("modifier").press("ArrowDown")
+    expect(app.field("modifier")).to_have_value("-1")
+    app.answers("0.45")
+
+
+def test_a_stepper_stops_at_its_least_or_clears_an_optional_field(app):
+    app.show("hits", dice="1", limit="1")
+    app.button("Lower Dice").click()
+    app.button("Lower Limit").click()
+    expect(app.field("dice")).to_have_value("1")
+    expect(app.field("limit")).to_have_value("")
+
+
+def test_a_field_that_may_be_negative_gets_a_keyboard_with_a_minus(app):
+    assert app.show("save").field("modifier").get_attribute("inputmode") is None
+    assert app.show("hits").field("dice").get_attribute("inputmode") == "numeric"
+
+
+def test_the_dice_pad(app):
+    app.show("save", dc="20", modifier="7", roll="disadvantage")
+    app.button("+d6: Add a die").click()
+    app.button("−d4: Subtract a die").click()
+    expect(app.field("bonus")).to_have_value("+d6 -d4")
+    expect(app.headline).to_contain_text("511/2400")
+
+
+def test_a_form_can_be_filled_by_keyboard_alone(app):
+    app.show("save").page.locator("h1").focus()
+    for key in ("Tab", "1", "0", "Tab", "3", "Enter", "Tab", "ArrowRight"):
+        app.page.keyboard.press(key)
+    app.answers("0.91")
+
+
+def test_roll_again_forgets_the_seed_and_keeps_the_focus(app):
+    app.show("dice", expression="40d100", seed="7")
+    before = app.page.locator(".thrown").text_content()
+    app.button("Roll again").press("Enter")
+    expect(app.page.locator(".thrown")).not_to_have_text(before)
+    expect(app.field("seed")).to_have_value("")
+    expect(app.button("Roll again")).to_be_focused()
+
+
+def test_a_chart_reads_out_by_key_and_by_pointer(app):
+    app.show("dice", expression="2d4")
+    plot, readout = app.page.locator(".plot"), app.page.locator(".readout")
+    for key, words in (("ArrowRight", "2: 6.25%"), ("ArrowRight", "3: 12.5%"), ("End", "8: 6.25%")):
+        plot.press(key)
+        expect(readout).to_contain_text(words)
+    plot.locator(".target").nth(3).hover()
+    expect(readout).to_contain_text("5: 25%")
+
+
+def test_answers_and_refusals_are_announced(app):
+    status = app.page.locator("#spoken[role=status]")
+    app.enter("save", {"dc": "12", "modifier": "4"})
+    expect(status).to_contain_text("65%")
+    app.field("dc").fill("twelve")
+    expect(status).to_contain_text("not a whole number")
+
+
+def test_copy_link(app):
+    app.enter("dice", {"expression": "2d6 + 1d4*2"}).button("Copy link").click()
+    expect(app.notices).to_contain_text("Link copied.")
+    assert pasted(app) == f"{app.url}dice/#expression=2d6%20%2B%201d4%2A2"
+
+
+@pytest.mark.parametrize("name", CALCULATORS)
+def test_copy_as_text(app, name):
+    inputs = {"seed": "7"}
+    app.show(name, **inputs).button("Copy as text").click()
+    expect(app.notices).to_contain_text("Answer copied.")
+    assert pasted(app) == native(name, inputs, format="text")["file"]
+
+
+def test_copying_without_the_clipboard_interface(visitor):
+    app = visitor()
+    app.page.add_init_script("delete Navigator.prototype.clipboard")
+    app.load(link("save", {"dc": "9"})).settled().button("Copy link").click()
+    expect(app.notices).to_contain_text("Link copied.")
+    assert pasted(app) == f"{app.url}save/#dc=9"
+
+
+@pytest.mark.parametrize(("kind", "encoding"), [("csv", "utf-8-sig"), ("svg", "utf-8")])
+def test_a_download_reaches_the_disk(app, kind, encoding):
+    inputs = {"expression": "2d4 # Épée"}
+    app.show("dice", **inputs)
+    with app.page.expect_download() as download:
+        app.page.get_by_role("button", name=re.compile(f"Download {kind.upper()}: ")).click()
+    assert download.value.suggested_filename == f"oddsmith-dice-odds.{kind}"
+    text = native("dice", inputs, format=kind, section="odds")["file"]
+    assert Path(download.value.path()).read_bytes() == text.encode(encoding)

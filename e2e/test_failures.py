@@ -1,0 +1,91 @@
+"""Whatever goes wrong gives a plain message or carries on. Nothing leaves an endless spinner."""
+
+import pytest
+from playwright.sync_api import expect
+
+BLOCK_STORAGE = """
+for (const [owner, name] of [[window, "localStorage"], [window, "caches"], [navigator, "serviceWorker"]]) {
+  Object.defineProperty(owner, name, { get() { throw new DOMException("Blocked", "SecurityError"); } });
+}
+"""
+
+
+def gave_up(app):
+    expect(app.page.locator(".headline")).to_contain_text("could not be loaded")
+    expect(app.page.locator("#progress")).to_be_hidden()
+
+
+def test_a_worker_that_the_browser_ended_is_restarted(visitor):
+    app = visitor().load("dice/").settled()
+    app.page.evaluate("spy.workers[0].terminate()")
+    app.field("expression").fill("2d6")
+    app.answers("7")
+
+
+def test_a_roll_that_kills_python_is_reported_and_the_next_is_answered(faulty):
+    faulty.field("expression").fill("1d6 # fatal")
+    expect(faulty.headline).to_contain_text("stopped while working")
+    faulty.field("expression").fill("2d6")
+    faulty.answers("7")
+
+
+@pytest.mark.parametrize(
+    ("fault", "file"),
+    [
+        ("missing", ".wasm"),
+        ("missing", "worker.js"),
+        ("missing", "pyodide.asm.js"),
+        ("missing", "pyodide-lock.json"),
+        ("cut", ".wasm"),
+        ("cut", "python_stdlib.zip"),
+        ("cut", "oddsmith.zip"),
+    ],
+)
+def test_a_failed_download_can_be_tried_again(visitor, host, fault, file):
+    setattr(host, fault, (file,))
+    app = visitor().load("save/#dc=11")
+    gave_up(app)
+    host.mend()
+    app.button("Try again").click()
+    app.answers("0.5")
+
+
+def test_a_stalled_download_is_given_up(visitor, host):
+    host.held = (".wasm",)
+    app = visitor()
+    app.page.clock.install()
+    app.load("save/#dc=11").page.wait_for_function("() => document.querySelector('#progress').value > 0")
+    # Each piece that is still on its way starts the wait anew.
+    for _ in range(500):
+        app.page.clock.fast_forward("01:00")
+        if app.main.get_attribute("data-state") == "error":
+            break
+    gave_up(app)
+
+
+def test_mislabelled_webassembly_still_runs(visitor, host):
+    host.mislabelled = (".wasm", ".zip", ".json")
+    visitor().load("save/#dc=11").answers("0.5")
+
+
+def test_mislabelled_scripts_leave_the_baked_answer_and_a_message(visitor, host):
+    host.mislabelled = (".js",)
+    app = visitor().load("save/#dc=11")
+    expect(app.notices).to_contain_text("did not load")
+    expect(app.field("dc")).to_have_value("15")
+    assert app.main.get_attribute("data-state") == "static"
+
+
+def test_opened_as_a_file(visitor, site):
+    app = visitor()
+    app.page.goto((site / "save/index.html").as_uri())
+    expect(app.notices).to_contain_text("opened as a file")
+    expect(app.headline).to_contain_text("30%")
+
+
+def test_blocked_storage(visitor):
+    app = visitor(installs=True)
+    app.page.add_init_script(BLOCK_STORAGE)
+    app.load("save/").settled().enter("save", {"dc": "11"}).answers("0.5")
+    expect(app.page.locator("#offline")).to_contain_text("lets sites store data")
+    app.was_clean()

@@ -1,0 +1,92 @@
+"""Links, history, memory, and moving between pages."""
+
+import pytest
+from playwright.sync_api import expect
+
+from e2e.app import PATHS
+from oddsmith.calculators import CALCULATORS
+
+
+def test_a_friends_link_is_answered(visitor):
+    app = visitor().load("save/#dc=20&modifier=7&roll=disadvantage&bonus=%2Bd6-d4&unknown=1").settled()
+    expect(app.headline).to_contain_text("511/2400")
+    assert app.notices.text_content() == ""
+    app.was_clean()
+
+
+def test_a_link_unfolds_the_options_that_it_sets(app):
+    app.show("save", damage="8d6")
+    expect(app.field("damage")).to_be_visible()
+    expect(app.field("lucky")).to_be_hidden()
+
+
+def test_typing_makes_one_history_entry(visitor):
+    app = visitor().load("dice/#expression=1d4").settled()
+    entries = app.page.evaluate("history.length")
+    app.field("expression").fill("")
+    app.field("expression").press_sequentially("3d12+2")
+    app.answers("21.5")
+    assert app.page.evaluate("history.length") == entries + 1
+    app.page.evaluate("history.back()")
+    app.answers("2.5")
+    app.page.evaluate("history.forward()")
+    app.answers("21.5")
+
+
+def test_back_and_forward_between_calculators(app):
+    app.show("save", dc="12", modifier="4").show("dice", expression="2d6")
+    app.page.evaluate("history.back()")
+    app.answers("0.65")
+    expect(app.page).to_have_title("Saving throw odds · Oddsmith")
+    app.page.evaluate("history.forward()")
+    app.answers("7")
+
+
+def test_the_link_catches_up_when_the_browser_ignores_a_burst_of_changes(visitor):
+    app = visitor().load("save/").settled()
+    app.page.evaluate("() => { history.pushState = history.replaceState = () => {} }")
+    app.field("dc").fill("3")
+    app.page.evaluate("() => { delete history.pushState; delete history.replaceState }")
+    app.page.wait_for_function("() => location.hash === '#dc=3'")
+
+
+def test_inputs_are_remembered_and_a_link_overrides_them(visitor):
+    app = visitor().load("save/").settled().enter("save", {"dc": "12", "modifier": "4"})
+    app.load("").load("save/").answers("0.65")
+    app.load("").load("save/#dc=11").answers("0.5")
+
+
+def test_moving_between_calculators_keeps_python_running(app):
+    workers = app.workers()
+    app.page.evaluate("globalThis.stayed = true")
+    for label, name in (
+        ("Dice", "dice"),
+        ("AnyDice", "anydice"),
+        ("Shadowrun", "shadowrun"),
+        ("4th–6th", "hits"),
+        ("Save", "save"),
+    ):
+        app.page.locator("nav").get_by_role("link", name=label, exact=True).click()
+        app.wait_for(f"main[data-calculator={name}]").settled()
+        expect(app.page.locator("h1")).to_be_focused()
+        assert app.page.evaluate("location.href").startswith(app.url + CALCULATORS[name].path)
+    assert app.page.evaluate("globalThis.stayed")
+    assert app.workers() == workers
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_every_address_on_a_page_leads_to_a_file(app, site, path):
+    addresses = app.follow(path).page.evaluate(
+        "[...document.querySelectorAll('a[href], link:is([rel$=icon], [rel=manifest])')].map(each => each.href)"
+    )
+    for address in addresses:
+        assert address.startswith(app.url)
+        assert (site / address.removeprefix(app.url).partition("#")[0]).exists()
+
+
+@pytest.mark.parametrize("fragment", ["dc=12&roll=sideways", "dc=12&bonus=%2", "dc=12&bonus=%E2%88", "rubbish"])
+def test_a_damaged_link_says_so_and_carries_on(app, fragment):
+    app.follow(f"save/#{fragment}").settled()
+    expect(app.notices).to_contain_text("damaged")
+    app.show("save", dc="11").answers("0.5")
+    expect(app.notices).not_to_contain_text("damaged")

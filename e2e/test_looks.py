@@ -1,0 +1,99 @@
+"""Layout from a small phone to a desktop, and accessibility in both themes."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from e2e.app import DESKTOP, PHONE
+from oddsmith.calculators import CALCULATORS
+from tests.cases import REFUSED
+
+AXE = Path(__file__).parent.parent / "node_modules/axe-core/axe.min.js"
+VIOLATIONS = """async () => {
+  await Promise.allSettled(document.getAnimations().map((each) => each.finished));
+  const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
+  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}"""
+# Firefox's driver cannot pretend to prefer a theme, so the style sheet's own condition is switched instead.
+SET_THEME = """theme => {
+  spy.darkRules ??= [...document.styleSheets[0].cssRules].filter((rule) => rule.conditionText?.includes("dark"));
+  for (const rule of spy.darkRules) rule.media.mediaText = theme === "dark" ? "all" : "not all";
+  document.documentElement.style.colorScheme = theme;
+  return spy.darkRules.length;
+}"""
+OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+SMALL_TARGETS = """[...document.querySelectorAll("#page :is(a, button, summary, input:not([type=checkbox]))")]
+  .filter((each) => each.checkVisibility() && !each.closest("h1, .door h2"))
+  .filter((each) => each.offsetHeight < 40 || each.offsetWidth < 36).map((each) => each.outerHTML)"""
+LONG = "W" * 150
+AWKWARD = [
+    ("dice", {"expression": f"1d6 # {LONG}\n1d8 # {LONG}\n3d6!"}),
+    ("dice", {"expression": "1d6*1000000000000*1000000000000"}),
+    ("dice", {"expression": "+".join(["1d4"] * 60)}),
+    ("dice", {"expression": f"5d10x10 # {LONG}"}),
+    ("shadowrun", {"dice": "60", "target": "30", "successes": "40"}),
+    ("anydice", {"program": f'loop N over {{1..30}} {{ output Nd6 named "{LONG} [N]" }}'}),
+]
+
+
+def states(app, name):
+    """Show a page with its fullest answer and then with a refusal, everything unfolded."""
+    if name == "home":
+        yield app.follow("")
+        return
+    fullest = max((example.inputs for example in CALCULATORS[name].examples), key=len)
+    refused = next(case.inputs for case in REFUSED if case.calculator == name)
+    for inputs in (fullest, refused):
+        app.show(name, **inputs).page.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = 1")
+        yield app
+
+
+def overflows(app):
+    found = {}
+    for width in (320, 400, 768, 900, 1280):
+        app.page.set_viewport_size({"width": width, "height": 700})
+        found[width] = app.page.evaluate(OVERFLOW)
+    return {width: excess for width, excess in found.items() if excess > 0}
+
+
+@pytest.mark.parametrize("name", ["home", *CALCULATORS])
+def test_axe_finds_nothing(app, name):
+    if app.page.evaluate("typeof axe") == "undefined":
+        app.page.evaluate(AXE.read_text(encoding="utf-8"))
+    for _ in states(app, name):
+        for theme, size in (("dark", PHONE), ("light", DESKTOP)):
+            app.page.set_viewport_size(size)
+            assert app.page.evaluate(SET_THEME, theme)
+            assert app.page.evaluate(VIOLATIONS) == []
+
+
+@pytest.mark.parametrize("name", ["home", *CALCULATORS])
+def test_a_page_fits_every_width_with_room_for_a_finger(app, name):
+    for _ in states(app, name):
+        assert overflows(app) == {}
+        app.page.set_viewport_size({"width": 320, "height": 700})
+        assert app.page.evaluate(SMALL_TARGETS) == []
+
+
+@pytest.mark.parametrize(("name", "inputs"), AWKWARD, ids=range(len(AWKWARD)))
+def test_an_awkward_answer_fits_every_width(app, name, inputs):
+    assert overflows(app.show(name, **inputs)) == {}
+
+
+@pytest.mark.parametrize("size", [PHONE, {"width": 360, "height": 380}, DESKTOP], ids=["phone", "keyboard", "desktop"])
+def test_the_headline_stays_in_view_while_editing(app, size):
+    app.page.set_viewport_size(size)
+    app.enter("save", {"damage": "8d6", "hp": "20"})
+    app.field("hp").evaluate("field => field.scrollIntoView()")
+    assert app.page.evaluate("scrollY") > 200
+    expect(app.page.locator("[data-answer]")).to_be_in_viewport(ratio=1)
+    headline = app.page.locator(".headline").bounding_box()
+    assert app.field("hp").bounding_box()["y"] >= headline["y"] + headline["height"]
+
+
+def test_the_form_does_not_move_when_an_answer_gives_way_to_a_refusal(app):
+    app.page.set_viewport_size(PHONE)
+    place = app.show("save").field("dc").bounding_box()
+    app.field("dc").fill("")
+    assert app.settled().field("dc").bounding_box() == place

@@ -1,0 +1,128 @@
+"""Offline use and new releases. Offline means that the server is stopped."""
+
+import json
+import struct
+
+import pytest
+from playwright.sync_api import expect
+
+from e2e.app import PATHS, App, link
+from e2e.browsers import browser_type, launch_options
+from oddsmith.calculators import CALCULATORS
+
+UPDATE = """async () => {
+  const registration = await navigator.serviceWorker.getRegistration();
+  await registration.update();
+  const worker = registration.installing;
+  if (worker?.state === "installing") await new Promise((resolve) => worker.addEventListener("statechange", resolve));
+  return Boolean(registration.waiting) || worker?.state === "installed";
+}"""
+
+
+def release(app):
+    return app.page.evaluate("document.documentElement.dataset.app")
+
+
+def caches(app):
+    return set(app.page.evaluate("caches.keys()"))
+
+
+def every_calculator_answers(app):
+    for name in CALCULATORS:
+        app.show(name, seed="7").agrees_with_native(name, {"seed": "7"})
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_one_visit_to_any_page_saves_them_all(visitor, host, path):
+    app = visitor(installs=True).load(path).saved()
+    app.was_clean()
+    host.stop()
+    app.load(PATHS[PATHS.index(path) - 1]).settled().saved()
+    every_calculator_answers(app)
+
+
+def test_python_restarts_offline_during_the_first_visit(visitor, host):
+    app = visitor(installs=True).load("dice/").saved()
+    host.stop()
+    app.page.evaluate("spy.workers[0].terminate()")
+    app.field("expression").fill("2d6")
+    app.answers("7")
+
+
+def test_offline_after_a_browser_restart(playwright, host, tmp_path):
+    def launch():
+        return browser_type(playwright).launch_persistent_context(tmp_path, **launch_options(playwright))
+
+    with launch() as context:
+        App(context.new_page(), host.url).load("").saved()
+    host.stop()
+    with launch() as context:
+        app = App(context.new_page(), host.url)
+        app.load("save/index.html#dc=11").answers("0.5")
+        app.load("shadowrun").settled()
+        every_calculator_answers(app)
+
+
+def test_a_new_release_is_offered_and_keeps_the_inputs(visitor, host, other_site):
+    app = visitor(installs=True).load("save/").saved()
+    old, ours = release(app), caches(app)
+    others = {"another site", f"oddsmith {host.url}copy/ 1"}
+    app.page.evaluate("names => Promise.all(names.map(name => caches.open(name)))", list(others))
+    host.root = other_site
+    host.sent.clear()
+
+    app.load("").settled()
+    expect(app.notices).to_contain_text("A new version")
+    app.enter("save", {"dc": "12", "modifier": "4"})
+    assert release(app) == old
+    app.button("Reload").click()
+    app.wait_for(f"html:not([data-app='{old}'])").saved().answers("0.65")
+
+    assert [name for name in host.sent if name.startswith("runtime/")] == []
+    assert caches(app) >= others
+    assert len(caches(app) - others) == 1
+    assert not caches(app) & ours
+    host.stop()
+    app.load(link("dice", {"expression": "2d6"})).answers("7")
+
+
+@pytest.mark.parametrize("fault", ["cut", "missing"])
+def test_a_release_that_breaks_off_is_not_used(visitor, host, other_site, fault):
+    app = visitor(installs=True).load("save/").saved()
+    old, ours = release(app), caches(app)
+    setattr(host, fault, ("oddsmith.zip",))
+    host.root = other_site
+    assert not app.page.evaluate(UPDATE)
+    app.load("dice/#expression=2d6").answers("7")
+    assert (release(app), caches(app)) == (old, ours)
+    expect(app.notices).not_to_contain_text("A new version")
+    host.mend()
+    # An attempt that began before the host was mended may still fail.
+    assert app.page.evaluate(UPDATE) or app.page.evaluate(UPDATE)
+    expect(app.notices).to_contain_text("A new version")
+
+
+def test_a_first_copy_that_breaks_off_is_not_called_ready(visitor, host):
+    host.cut = ("hits/index.html",)
+    app = visitor(installs=True).load("save/")
+    expect(app.page.locator("#offline")).to_contain_text("Not saved")
+    host.mend()
+    app.load("").saved()
+
+
+def test_an_emptied_cache_is_filled_again(visitor, host):
+    app = visitor(installs=True).load("").saved()
+    app.page.evaluate("async () => { for (const name of await caches.keys()) await caches.delete(name) }")
+    app.load("save/").saved()
+    host.stop()
+    app.load("dice/#expression=2d6").answers("7")
+
+
+def test_the_manifest_makes_the_site_installable(site):
+    manifest = json.loads((site / "manifest.webmanifest").read_bytes())
+    assert (manifest["name"], manifest["display"], manifest["start_url"]) == ("Oddsmith", "standalone", "./")
+    assert {icon["sizes"] for icon in manifest["icons"]} >= {"192x192", "512x512"}
+    for icon in manifest["icons"]:
+        width, height = struct.unpack(">II", (site / icon["src"]).read_bytes()[16:24])
+        assert icon["sizes"] == f"{width}x{height}"
+    assert {shortcut["url"] for shortcut in manifest["shortcuts"]} <= set(PATHS)

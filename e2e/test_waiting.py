@@ -1,0 +1,88 @@
+"""What is on show before Python has answered, and stopping it when it takes long."""
+
+import pytest
+from playwright.sync_api import expect
+
+from e2e.app import native
+from oddsmith.calculators import CALCULATORS
+
+ENDLESS = "1d6 # endless"
+
+
+def test_each_page_holds_a_true_answer_without_its_scripts(visitor, host):
+    host.missing = (".js",)
+    app = visitor()
+    for name, calculator in CALCULATORS.items():
+        app.load(calculator.path)
+        assert app.main.get_attribute("data-state") == "static"
+        assert app.headline.inner_html() == app.page.evaluate(
+            "html => Object.assign(document.createElement('p'), { innerHTML: html }).innerHTML",
+            native(name, {})["answer"]["headline"],
+        )
+        expect(app.page.locator("#report .plot").first).to_be_visible()
+
+
+def test_the_form_works_while_python_loads(visitor, host):
+    host.held = (".wasm",)
+    app = visitor().load("save/")
+    app.page.wait_for_function("() => document.querySelector('#progress').value > 0")
+    expect(app.page.locator("#progress")).to_be_visible()
+    assert app.main.get_attribute("data-state") == "static"
+    for dc in ("1", "13", "12"):
+        app.field("dc").fill(dc)
+    app.button("Raise Modifier").click()
+    assert app.main.get_attribute("data-state") == "computing"
+    assert app.page.locator("[data-answer]").count() == 0
+    expect(app.page.locator("#headline .value")).to_be_hidden()
+    host.mend()
+    app.answers("0.5")
+    assert app.page.evaluate("spy.workers[0].requests.map(each => each.inputs.dc)") == ["12"]
+
+
+def test_the_baked_answer_is_not_passed_off_as_a_links(visitor, host):
+    host.held = (".wasm",)
+    app = visitor().load("save/#dc=11")
+    expect(app.field("dc")).to_have_value("11")
+    assert app.page.locator("[data-answer]").count() == 0
+    expect(app.page.locator("#headline .value")).to_be_hidden()
+
+
+def test_typing_before_the_scripts_arrive_is_kept(visitor, host):
+    host.held = ("app.js",)
+    app = visitor().load("save/#dc=2")
+    app.field("dc").fill("11")
+    assert app.main.get_attribute("data-state") == "computing"
+    assert app.page.locator("[data-answer]").count() == 0
+    host.mend()
+    app.answers("0.5")
+
+
+def test_only_the_newest_input_is_computed(app):
+    app.show("dice").field("expression").evaluate(
+        """field => {
+          for (const worker of spy.workers) worker.requests.length = 0;
+          for (let dice = 1; dice <= 20; dice++) {
+            field.value = `${dice}d6`;
+            field.dispatchEvent(new Event("input", { bubbles: true }));
+          }
+        }"""
+    )
+    app.answers("70")
+    asked = app.page.evaluate("spy.workers.flatMap(worker => worker.requests.map(each => each.inputs.expression))")
+    assert asked == ["1d6", "20d6"]
+
+
+@pytest.mark.parametrize("by", ["button", "typing"])
+def test_a_long_computation_can_be_cancelled(faulty, by):
+    faulty.field("expression").fill(ENDLESS)
+    expect(faulty.page.locator("#activity")).to_contain_text("Working")
+    assert faulty.page.locator("[data-answer]").count() == 0
+    if by == "button":
+        faulty.button("Cancel").click()
+        expect(faulty.headline).to_contain_text("Cancelled")
+        expect(faulty.page.locator("#progress")).to_be_hidden()
+        expect(faulty.field("expression")).to_have_value(ENDLESS)
+    faulty.field("expression").fill("2d6")
+    faulty.answers("7")
+    expect(faulty.page.locator("#activity")).to_be_hidden()
+    assert faulty.workers() == 2

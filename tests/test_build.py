@@ -1,0 +1,64 @@
+"""The built site and the wheel."""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+from hatchling.builders.wheel import WheelBuilder
+
+from builder.release import OutputError, gzipped_size, site_files, write_site
+
+ROOT = Path(__file__).parent.parent
+
+
+def output(*command, folder, **settings):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | settings
+    return subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+@pytest.fixture(scope="module")
+def files():
+    return site_files()
+
+
+def test_the_same_sources_build_the_same_bytes(files, tmp_path):
+    # In another folder, with other file dates and no cache, so that everything is compiled again.
+    for name in ("builder", "pycore", "site", "node_modules/pyodide", "node_modules/ws"):
+        shutil.copytree(
+            ROOT / name, tmp_path / name, copy_function=shutil.copy, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    for name in ("build.py", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, tmp_path)
+    output(sys.executable, "build.py", folder=tmp_path, PYTHONHASHSEED="1", TZ="Pacific/Auckland")
+    dist = tmp_path / "dist"
+    again = {path.relative_to(dist).as_posix(): path.read_bytes() for path in dist.rglob("*") if path.is_file()}
+    assert sorted(name for name in files | again if files.get(name) != again.get(name)) == []
+
+
+def test_the_site_is_small(files):
+    assert gzipped_size(files) <= 5_500_000
+
+
+def test_a_build_replaces_an_old_site_and_nothing_else(files, tmp_path):
+    write_site(files | {"old.txt": b""}, tmp_path / "site")
+    write_site(files, tmp_path / "site")
+    assert not (tmp_path / "site/old.txt").exists()
+    with pytest.raises(OutputError, match="something other than a built site"):
+        write_site(files, tmp_path)
+
+
+def test_the_wheel_works_outside_the_checkout(tmp_path):
+    [wheel] = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    venv.create(tmp_path / "env")
+    python = tmp_path / "env/bin/python"
+    output(sys.executable, "-m", "pip", "--python", python, "install", "--no-index", wheel, folder=tmp_path)
+    assert "21.5" in output(tmp_path / "env/bin/oddsmith", "dice", "3d12+2", folder=tmp_path)
+    program = "import oddsmith; print(oddsmith.dice('3d12+2').mean); print(oddsmith.__file__)"
+    mean, file = output(python, "-c", program, folder=tmp_path).splitlines()
+    assert mean == "43/2"
+    assert Path(file).resolve().is_relative_to(tmp_path.resolve())
+    assert Path(file).with_name("py.typed").is_file()
