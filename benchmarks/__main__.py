@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 # Each is a module of this package with a run() that prints its tables.
-SECTIONS = ("peers", "growth", "pyodide")
+SECTIONS = ("peers", "growth", "pyodide", "reports", "anydice", "site")
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
     sections = parser.parse_args().sections or SECTIONS
     if unknown := [name for name in sections if name not in SECTIONS]:
         parser.error(f"no section is called {unknown[0]}; choose from {', '.join(SECTIONS)}")
-    packages = ", ".join(f"{name} {version(name)}" for name in ("oddsmith", "icepool", "dyce"))
+    packages = ", ".join(f"{name} {version(name)}" for name in ("oddsmith", "icepool", "dyce", "anydyce"))
     python = f"{platform.python_implementation()} {platform.python_version()}"
     print(f"{_processor()}, {os.cpu_count()} cores, {platform.system()}; {python}; {packages}")
     for name in sections:

@@ -96,7 +96,22 @@ SHADOWRUN = [
     form("hits", "2/9", dice=1, opponent_dice=1, opponent_limit=3),
 ]
 
-CASES = [*SAVES, *ROLLS, *SHADOWRUN]
+PROGRAMS = [
+    form("anydice", "15869/1296", program="output [highest 3 of 4d6]"),
+    form("anydice", "29/8", program="output [explode d2] + 1 named “boom”"),
+    form("anydice", "7/2", program='loop N over {1..14} { output Nd6 named "[N]" }', view="at-most"),
+    form("anydice", "1/6", program="function: pair in R:s { result: 1@R = 2@R }\noutput [pair in 2d6]"),
+    form("anydice", program="output {1,3}@4d8 output [middle 2 of 4d6] output [lowest 2 of 2d4 and d8] output d3d4"),
+    form("anydice", program="T: 0 function: sum X:n { T: T + X result: T } output [sum d4] * d2 / 2 ^ d{0,1}"),
+    form("anydice", program="X: d6 loop N over {1..14} { X: [highest of X and X - 1] } output X output d{}"),
+    form(
+        "anydice",
+        "900",
+        program='set "maximum function depth" to 900 function: down { result: 1 + [down] } output [down]',
+    ),
+]
+
+CASES = [*SAVES, *ROLLS, *SHADOWRUN, *PROGRAMS]
 
 REFUSED = [
     Refused("save", {"dc": "twelve"}, "dc", "not a whole number"),
@@ -107,6 +122,15 @@ REFUSED = [
     Refused("dice", {"expression": "2d6\n(1d4"}, "expression", "never closed"),
     Refused("dice", {"expression": "99999999d99999999"}, "expression", "past the limit"),
     Refused("dice", {"expression": "(" * 500}, "expression", "past the limit"),
+    Refused("dice", {"expression": "output 3d6"}, "expression", "AnyDice program"),
+    Refused("anydice", {"program": "X: 3\noutput Y"}, "program", "no value yet"),
+    Refused("anydice", {"program": "output " + "(" * 3000}, "program", "past the limit"),
+    Refused(
+        "anydice",
+        {"program": 'set "maximum function depth" to 99999999 function: f { result: [f] } output [f]'},
+        "program",
+        "past the limit",
+    ),
     Refused("shadowrun", {"target": "1"}, "target", "2 or more"),
     Refused("hits", {"limit": "0"}, "limit", "1 or more"),
     Refused("hits", {"spend": "push"}, "edge", "you have none"),

@@ -105,3 +105,12 @@ def test_the_module_runs_and_survives_an_ascii_terminal():
 
     assert output("--version") == f"oddsmith {oddsmith.__version__}\n"
     assert "####" in output("dice", "2d6 # Überraschung")
+
+
+def test_anydice_reads_a_file_or_standard_input(run, tmp_path):
+    path = tmp_path / "program.txt"
+    path.write_bytes('output 2d6 named "pair"\r\n'.encode("utf-16"))
+    assert json.loads(run("anydice", str(path), "--json")[1])["question"] == "pair"
+    status, _, err = run("anydice", "-", stdin=b"output 1\noutput X")
+    assert status == 2
+    assert "line 2, column 8" in err

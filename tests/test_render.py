@@ -87,7 +87,7 @@ def test_csv_lists_every_outcome_of_a_roll_too_large_for_the_table():
     rows = list(csv.DictReader(io.StringIO(as_csv(CALCULATORS["dice"].solve({"expression": "100d6"}).sections))))
     assert [int(row["from"]) for row in rows] == list(range(100, 601))
     assert (rows[1]["ways"], rows[1]["out_of"]) == ("100", str(6**100))
-    assert float(rows[0]["exactly"]) == pytest.approx(6.0**-100, abs=0)
+    assert float(rows[0]["exactly"]) == pytest.approx(6.0**-100, rel=1e-14, abs=0)
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,12 @@ class Limits:
     """Rolls compared at once."""
     program_length: int = 100_000
     """Characters in an AnyDice program."""
+    program_nesting: int = 100
+    """Brackets, blocks and operations inside one another in an AnyDice program."""
+    program_depth: int = 1_000
+    """Calls inside one another in an AnyDice program, whatever its "maximum function depth"."""
+    program_digits: int = 5_000
+    """Digits in a number of an AnyDice program."""
     program_work: int = 150_000_000
     """Steps of computing for an AnyDice program."""
     outputs: int = 1_000

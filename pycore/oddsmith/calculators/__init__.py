@@ -1,5 +1,8 @@
 """The calculators. Each form is declared once, and drives its page, its link, its flags and its prompts."""
 
-from oddsmith.calculators import dice, hits, save, shadowrun
+from oddsmith.calculators import anydice, dice, hits, save, shadowrun
+from oddsmith.calculators.form import Calculator
 
-CALCULATORS = {module.CALCULATOR.name: module.CALCULATOR for module in (save, dice, shadowrun, hits)}
+CALCULATORS: dict[str, Calculator] = {
+    module.CALCULATOR.name: module.CALCULATOR for module in (save, dice, anydice, shadowrun, hits)
+}

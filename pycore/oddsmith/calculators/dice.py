@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from random import randrange
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from oddsmith.budget import DEFAULT_LIMITS, Budget
 from oddsmith.calculators.form import Calculator, Example, Field, ProgramInNotationError
@@ -21,11 +21,14 @@ from oddsmith.calculators.report import (
     Series,
     Table,
     chance,
+    share,
 )
+from oddsmith.calculators.rows import table_for
 from oddsmith.calculators.sections import VIEW, odds_section, percentiles, side_by_side, summary
 from oddsmith.errors import LimitError, OddsmithError, Span, blaming
 from oddsmith.exact.bounds import ends
 from oddsmith.exact.distribution import Distribution
+from oddsmith.exact.finite import Finite, standing
 from oddsmith.exact.recipe import Law, statistics
 from oddsmith.notation.odds import odds_of
 from oddsmith.notation.reading import Reading, parse, roll, tree_of
@@ -44,7 +47,8 @@ class _Entry(NamedTuple):
     series: Series
 
 
-def report(expression: str, view: str, seed: int | None) -> Report:
+def report(values: dict[str, Any]) -> Report:
+    expression, view, seed = values["expression"], values["view"], values["seed"]
     with blaming("expression"):
         entries = _entries(expression)
         with Budget(work=2 * DEFAULT_LIMITS.work):
@@ -149,11 +153,15 @@ def _several(entries: Sequence[_Entry], view: str) -> Report:
 
 
 def _match(ours: Law, theirs: Law) -> tuple[Cell, Cell, Cell]:
-    a, b = Distribution(ours), Distribution(theirs)
-    try:
+    """The chances to win, tie and lose."""
+    if not isinstance(theirs, Finite):
+        if isinstance(ours, Finite):
+            return _match(theirs, ours)[::-1]
+        a, b = Distribution(ours), Distribution(theirs)
         return chance(a.beats(b)), chance(a.ties(b)), chance(b.beats(a))
-    except LimitError:
-        raise LimitError("Comparing these rolls is past the limit on work. Use fewer rolls or fewer dice.") from None
+    table, doubt = table_for(ours, theirs.min, theirs.max)
+    lose, tie, win = (share(weight, table.total * theirs.total, doubt) for weight in standing(table, theirs))
+    return win, tie, lose
 
 
 def _samples(text: str, entries: Sequence[_Entry], seed: int) -> tuple[list[Section], list[Remark]]:

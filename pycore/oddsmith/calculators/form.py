@@ -64,7 +64,7 @@ class Calculator(NamedTuple):
     summary: str
     fields: tuple[Field, ...]
     examples: tuple[Example, ...]
-    report: Callable[..., Report]
+    report: Callable[[dict[str, Any]], Report]
     """Takes each field's value by name."""
 
     def values(self, inputs: Mapping[str, str]) -> dict[str, Any]:
@@ -72,7 +72,7 @@ class Calculator(NamedTuple):
         return {field.name: field.read(inputs.get(field.name, field.default)) for field in self.fields}
 
     def solve(self, inputs: Mapping[str, str]) -> Report:
-        return self.report(**self.values(inputs))
+        return self.report(self.values(inputs))
 
 
 class ProgramInNotationError(OddsmithError):

@@ -4,7 +4,7 @@ from typing import Any
 
 from oddsmith.budget import Budget
 from oddsmith.calculators.form import Calculator, Example, Field
-from oddsmith.calculators.opposed import charts, outcomes
+from oddsmith.calculators.opposed import charts, left_out, outcomes
 from oddsmith.calculators.report import Amount, Figure, Formula, Remark, Report, Section, Table, chance, plural
 from oddsmith.errors import LimitError, blaming
 from oddsmith.games.hits import SHRINK_POOL, ShadowrunHits, shadowrun_hits
@@ -13,8 +13,8 @@ _SPENDS = {"none": "No Edge", "push": "Push", "reroll": "Reroll"}
 _ADVICE = {"push": "push the limit", "reroll": "reroll the misses"}
 
 
-def report(**values: Any) -> Report:
-    values["edition"] = int(values["edition"])
+def report(values: dict[str, Any]) -> Report:
+    values = {**values, "edition": int(values["edition"])}
     result = shadowrun_hits(**values)
     with Budget(cure=SHRINK_POOL), blaming("dice"):
         headline, *figures = outcomes(result, plural(values["threshold"], "hit", "hits"))
@@ -23,12 +23,12 @@ def report(**values: Any) -> Report:
             Figure("glitch", "Glitch", chance(result.glitch)),
             Figure("critical_glitch", "Critical glitch", chance(result.critical_glitch)),
         ]
-        sections = charts("hits", result.hits, values["threshold"], result.net)
-    remarks = _remarks(values)
+    sections, omissions = charts("hits", result.hits, values["threshold"], result.net)
+    remarks = _remarks(values) + omissions
     try:
         sections.insert(0 if values["edge"] else len(sections), _adviser(values, result))
     except LimitError:
-        remarks.append(Remark("The Edge adviser is left out: for this pool it is past the limit on work."))
+        remarks.append(left_out("Edge adviser"))
     rules = _rules(values["edition"], values["spend"], values["opponent_dice"] is not None)
     return Report(_question(values), headline, tuple(figures), tuple(sections), rules, remarks=tuple(remarks))
 
@@ -75,7 +75,8 @@ def _remarks(values: dict[str, Any]) -> list[Remark]:
 
 def _adviser(values: dict[str, Any], chosen: ShadowrunHits) -> Section:
     spends = [spend for spend in _SPENDS if spend != "push" or values["edge"]]
-    results = [chosen if spend == values["spend"] else shadowrun_hits(**values | {"spend": spend}) for spend in spends]
+    options: list[dict[str, Any]] = [{**values, "spend": spend} for spend in spends]
+    results = [chosen if option == values else shadowrun_hits(**option) for option in options]
     chances = [each.success if each.win is None else each.win for each in results]
     best = chances.index(max(chances))
     aim = "success" if chosen.win is None else "win"

@@ -1,7 +1,9 @@
 """What both Shadowrun calculators show of a test, opposed or not."""
 
-from oddsmith.calculators.report import Figure, Section, Series, chance
+from oddsmith.budget import DEFAULT_LIMITS, Budget
+from oddsmith.calculators.report import Figure, Remark, Section, Series, chance
 from oddsmith.calculators.sections import odds_section
+from oddsmith.errors import LimitError
 from oddsmith.exact.distribution import Distribution, law_of
 from oddsmith.games.hits import ShadowrunHits
 from oddsmith.games.shadowrun import ShadowrunTest
@@ -19,7 +21,9 @@ def outcomes(result: ShadowrunTest | ShadowrunHits, needed: str) -> list[Figure]
     ]
 
 
-def charts(noun: str, ours: Distribution, needed: int | None, net: Distribution | None) -> list[Section]:
+def charts(
+    noun: str, ours: Distribution, needed: int | None, net: Distribution | None
+) -> tuple[list[Section], list[Remark]]:
     own = odds_section(
         noun,
         f"Every number of {noun}",
@@ -28,8 +32,19 @@ def charts(noun: str, ours: Distribution, needed: int | None, net: Distribution 
         succeeds=None if needed is None else lambda count: count >= needed,
     )
     if net is None:
-        return [own]
+        return [own], []
     name = f"Net {noun}"
     series = [Series(name, law_of(net))]
     title, verdicts = f"{name}: yours less theirs", ("You win", "Tie or lose")
-    return [odds_section("net", title, name, series, succeeds=lambda lead: lead > 0, verdicts=verdicts), own]
+    try:
+        with Budget(work=2 * DEFAULT_LIMITS.work):
+            return [
+                odds_section("net", title, name, series, succeeds=lambda lead: lead > 0, verdicts=verdicts),
+                own,
+            ], []
+    except LimitError:
+        return [own], [left_out(f"chart of net {noun}")]
+
+
+def left_out(part: str) -> Remark:
+    return Remark(f"The {part} is left out: for this test it is past the limit on work.")

@@ -52,7 +52,7 @@ def _outcomes(laws: Sequence[Law], cores: Sequence[tuple[int, int]], most: int) 
     low, high = min(low for low, _ in cores), max(high for _, high in cores)
     found = {low, high}
     for law in laws:
-        outcomes = _table(law, low, high)[0].outcomes
+        outcomes = table_for(law, low, high)[0].outcomes
         start, stop = bisect_left(outcomes, low), bisect_left(outcomes, high)
         if stop - start > most:
             return None
@@ -62,7 +62,7 @@ def _outcomes(laws: Sequence[Law], cores: Sequence[tuple[int, int]], most: int) 
 
 def _bins(laws: Sequence[Law], low: int, high: int, most: int) -> list[Stretch]:
     # A width that is a multiple of the outcomes' stride gives each bin as many of them, so the shape stays true.
-    strides = [b - a for law in laws for a, b in pairwise(_table(law, low, high)[0].outcomes[1:40])]
+    strides = [b - a for law in laws for a, b in pairwise(table_for(law, low, high)[0].outcomes[1:40])]
     stride = gcd(*strides) or 1
     wanted, scale = (high - low) * 2 // most + 1, stride
     while 5 * scale < wanted:
@@ -72,7 +72,7 @@ def _bins(laws: Sequence[Law], low: int, high: int, most: int) -> list[Stretch]:
     return [Stretch(max(start, low), min(start + width - 1, high)) for start in starts]
 
 
-def _table(law: Law, low: int, high: int) -> tuple[Finite, Fraction]:
+def table_for(law: Law, low: int, high: int) -> tuple[Finite, Fraction]:
     """A table that is right from low to high, and its doubt."""
     if isinstance(law, Finite):
         return law, law.doubt
@@ -87,7 +87,7 @@ def _table(law: Law, low: int, high: int) -> tuple[Finite, Fraction]:
 def rows_of(law: Law, places: Sequence[Stretch]) -> Iterator[Row]:
     """The chances of some stretches, which must run upward and leave no outcome out."""
     known = [end for place in (places[0], places[-1]) for end in place if end is not None] or [0]
-    table, doubt = _table(law, min(known), max(known))
+    table, doubt = table_for(law, min(known), max(known))
     total, row, below = table.total, 0, 0
     for place in places:
         start, row = row, len(table.weights) if place.high is None else bisect_left(table.outcomes, place.high + 1, row)

@@ -39,7 +39,7 @@ _RULES = {
 _MOST_DCS = 40
 
 
-def report(**values: Any) -> Report:
+def report(values: dict[str, Any]) -> Report:
     result = saving_throw(**values)
     readings = {name: parse(values[name]) for name in ("bonus", "damage") if values[name].strip()}
     with Budget(work=3 * DEFAULT_LIMITS.work), blaming("bonus"):

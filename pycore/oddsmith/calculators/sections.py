@@ -47,7 +47,7 @@ def odds_section(
     """A chart and its table. `succeeds` tells which outcomes to shade, and `ways` asks for a count of them."""
     places = stretches([each.law for each in series], most)
     rows = [list(rows_of(each.law, places)) for each in series]
-    shown = [tuple(row[1 + list(VIEWS).index(view)] for row in own) for own in rows]
+    shown = [tuple(getattr(row, view.replace("-", "_")) for row in own) for own in rows]
     lines = tuple((each.name, chances) for each, chances in zip(series, shown, strict=True))
     chart = _evenly_spaced(
         Chart(axis, "Chance" if view == "exactly" else f"Chance ({VIEWS[view].lower()})", tuple(places), lines), view
@@ -139,6 +139,6 @@ def percentiles(heading: str, series: Sequence[Series]) -> Section:
     rows = tuple(tuple(Distribution(each.law).percentile(percent) for percent in _PERCENTILES) for each in series)
     table = Table(columns, rows)
     if len(series) > 1:
-        named = tuple((each.name, *row) for each, row in zip(series, rows, strict=True))
+        named: tuple[tuple[Cell, ...], ...] = tuple((each.name, *row) for each, row in zip(series, rows, strict=True))
         table = Table((("name", heading), *columns), named)
     return Section("percentiles", "Percentiles", (table,))

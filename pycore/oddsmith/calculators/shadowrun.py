@@ -7,7 +7,7 @@ from typing import Any
 
 from oddsmith.budget import Budget
 from oddsmith.calculators.form import Calculator, Example, Field
-from oddsmith.calculators.opposed import charts, outcomes
+from oddsmith.calculators.opposed import charts, left_out, outcomes
 from oddsmith.calculators.report import (
     Amount,
     Chance,
@@ -28,7 +28,7 @@ _RULES = "Shadowrun 1-3: a 6 is thrown again and added, without limit, and a fir
 _MOST_DICE_SOUGHT = 1_000
 
 
-def report(**values: Any) -> Report:
+def report(values: dict[str, Any]) -> Report:
     result = shadowrun_test(**values)
     dice, target, needed, rerolls = (values[name] for name in ("dice", "target", "successes", "rerolls"))
     wanted = plural(needed, "success", "successes")
@@ -48,8 +48,8 @@ def report(**values: Any) -> Report:
             Figure("mean_successes", "Average successes", Amount(result.successes.mean)),
             Figure("all_ones", "All ones", chance(result.all_ones)),
         ]
-        sections = charts("successes", result.successes, needed, result.net)
-    remarks = _remarks(dice, target, needed)
+    sections, omissions = charts("successes", result.successes, needed, result.net)
+    remarks = _remarks(dice, target, needed) + omissions
     extras: dict[str, Callable[[], Section]] = {
         "table of nearby pools": partial(_nearby, dice, target, needed, rerolls),
         "table of dice needed": partial(_needed, target, needed, rerolls),
@@ -60,7 +60,7 @@ def report(**values: Any) -> Report:
             with Budget():
                 sections.append(make())
         except LimitError:
-            remarks.append(Remark(f"The {name} is left out: for this test it is past the limit on work."))
+            remarks.append(left_out(name))
     return Report(question, headline, tuple(figures), tuple(sections), rules, remarks=tuple(remarks))
 
 

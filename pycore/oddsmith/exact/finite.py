@@ -108,6 +108,8 @@ class Finite:
         """The distribution of outcome * factor + shift."""
         if factor == 0:
             return constant(shift)
+        if not self.total:
+            return self
         old = self.outcomes
         outcomes: Sequence[int]
         if isinstance(old, range):

@@ -1,0 +1,35 @@
+"""Whole reports as the page gets them: solved, with every table, and rendered as HTML."""
+
+import json
+
+from benchmarks.fresh import typical
+from benchmarks.tables import duration, print_table, print_text
+
+FORMS = [
+    ("save", "dc=18 modifier=5 roll=advantage bonus=d4-d6 lucky=1"),
+    ("save", "dc=25 modifier=9 rules=pf2e bonus=d4 damage=20d6 hp=70"),
+    ("save", "dc=25 modifier=9 damage=60d6 hp=170"),
+    ("shadowrun", "dice=6 target=4 successes=2"),
+    ("shadowrun", "dice=60 target=9 successes=10 rerolls=1"),
+    ("shadowrun", "dice=60 target=14 successes=5 rerolls=2 opponent_dice=60"),
+    ("hits", "dice=12 threshold=4 limit=5 edge=3"),
+    ("hits", "dice=60 threshold=20 limit=25 edge=7 spend=reroll opponent_dice=60"),
+    ("hits", "dice=60 threshold=20 edge=7 spend=push opponent_dice=60"),
+    ("shadowrun", "dice=1000 target=9 successes=100 rerolls=1 opponent_dice=1000"),
+    ("hits", "dice=1000 threshold=340 edge=7 spend=push opponent_dice=1000"),
+]
+
+
+def run() -> None:
+    print_text("CPU time from a form's strings to its HTML: the median of five first calls, each in a new process.")
+    print_table(("Calculator", "Inputs", "Time"), ((name, f"`{form}`", _time(name, form)) for name, form in FORMS))
+
+
+def _time(calculator: str, form: str) -> str:
+    inputs = dict(pair.split("=") for pair in form.split())
+    request = json.dumps({"calculator": calculator, "inputs": inputs, "turn": 1})
+    setup = "from oddsmith.bridge import respond"
+    timing = typical(f"reply = respond({request!r})", setup=setup, after="""reply.startswith('{"answer"')""")
+    if not timing.value:
+        raise SystemExit(f"This was refused: {calculator} {form}")
+    return duration(timing.seconds)

@@ -1,0 +1,228 @@
+"""Each expression compiled once to a closure, with a quick path for plain numbers."""
+
+from collections.abc import Callable
+from itertools import repeat
+
+from oddsmith.anydice import tree
+from oddsmith.anydice.functions import Variables
+from oddsmith.anydice.machine import Machine
+from oddsmith.anydice.operators import ARITHMETIC, RELATIONS, digit
+from oddsmith.anydice.values import SHORT, Pool, Value, as_number
+from oddsmith.budget import charge
+from oddsmith.errors import OddsmithError, Span
+
+Code = Callable[[Variables], Value]
+
+# Nested closures are quickest, but each takes a frame of the stack.
+_LONGEST_NESTED_CHAIN = 6
+
+
+def placed(error: OddsmithError, span: Span) -> OddsmithError:
+    """The error, at this place unless it has a closer one."""
+    error.span = error.span or span
+    return error
+
+
+def unset(name: str, span: Span) -> OddsmithError:
+    return OddsmithError(f"{name[:40]} has no value yet. Give it one first, as in {name[:40]}: 3d6.", span=span)
+
+
+def compile_expression(node: tree.Expression, machine: Machine) -> Code:
+    match node:
+        case tree.Number(value):
+            return lambda _: value
+        case tree.Variable():
+            return _variable(node)
+        case tree.Prefix():
+            return _prefix(node, machine)
+        case tree.Chain():
+            return _chain(node, machine)
+        case tree.Listing():
+            return _listing(node, machine)
+    return _call(node, machine)
+
+
+def _variable(node: tree.Variable) -> Code:
+    name, span = node
+
+    def read(variables: Variables) -> Value:
+        try:
+            return variables[name]
+        except KeyError:
+            raise unset(name, span) from None
+
+    return read
+
+
+def _prefix(node: tree.Prefix, machine: Machine) -> Code:
+    sign, span, operand = node.sign, node.span, compile_expression(node.operand, machine)
+    if sign == "-" and isinstance(node.operand, tree.Number):
+        return compile_expression(tree.Number(-node.operand.value), machine)
+
+    def apply(variables: Variables) -> Value:
+        value = operand(variables)
+        if sign == "#" and type(value) is tuple:
+            return len(value)
+        try:
+            return machine.prefix(sign, value)
+        except OddsmithError as error:
+            raise placed(error, span) from None
+
+    return apply
+
+
+def _chain(node: tree.Chain, machine: Machine) -> Code:
+    first = compile_expression(node.first, machine)
+    if len(node.steps) <= _LONGEST_NESTED_CHAIN:
+        name = _name(node.first)
+        for step in node.steps:
+            first, name = _step(first, name, step, machine), None
+        return first
+    so_far: list[Value] = [0]
+    steps = [_step(lambda _: so_far[0], None, step, machine) for step in node.steps]
+
+    def fold(variables: Variables) -> Value:
+        value = first(variables)
+        for step in steps:
+            # The step reads this before it runs its right side, so a recursive call cannot disturb it.
+            so_far[0] = value
+            value = step(variables)
+        return value
+
+    return fold
+
+
+def _name(node: tree.Expression) -> str | None:
+    """An operand that is a variable is read in place, which saves a call."""
+    return node.name if isinstance(node, tree.Variable) else None
+
+
+def _step(left: Code, left_name: str | None, step: tree.Step, machine: Machine) -> Code:
+    if step.sign in RELATIONS:
+        return _comparison(left, left_name, step, machine)
+    if step.sign == "@":
+        return _selection(left, step, machine)
+    sign, span, right = step.sign, step.span, compile_expression(step.operand, machine)
+    on_numbers, right_name = ARITHMETIC.get(sign), _name(step.operand)
+    constant = step.operand.value if isinstance(step.operand, tree.Number) else None
+
+    def apply(variables: Variables) -> Value:
+        a = variables[left_name] if left_name and left_name in variables else left(variables)
+        b = constant or (variables[right_name] if right_name and right_name in variables else right(variables))
+        try:
+            if on_numbers and type(a) is int and type(b) is int:
+                return on_numbers(a, b)
+            return machine.binary(sign, a, b)
+        except OddsmithError as error:
+            raise placed(error, span) from None
+
+    return apply
+
+
+def _comparison(left: Code, left_name: str | None, step: tree.Step, machine: Machine) -> Code:
+    sign, span, right = step.sign, step.span, compile_expression(step.operand, machine)
+    relation, right_name = RELATIONS[sign], _name(step.operand)
+    constant = step.operand.value if isinstance(step.operand, tree.Number) else None
+
+    def compare(variables: Variables) -> Value:
+        a = variables[left_name] if left_name and left_name in variables else left(variables)
+        b: Value | None = constant
+        if b is None:
+            b = variables[right_name] if right_name and right_name in variables else right(variables)
+        if type(b) is int:
+            if type(a) is int:
+                return 1 if relation(a, b) else 0
+            if type(a) is tuple and len(a) < SHORT:
+                return a.count(b) if sign == "=" else sum(map(relation, a, repeat(b)))
+        elif sign == "=" and type(a) is int and type(b) is tuple and len(b) < SHORT:
+            return b.count(a)
+        try:
+            return machine.binary(sign, a, b)
+        except OddsmithError as error:
+            raise placed(error, span) from None
+
+    return compare
+
+
+def _selection(left: Code, step: tree.Step, machine: Machine) -> Code:
+    span, right, right_name = step.span, compile_expression(step.operand, machine), _name(step.operand)
+
+    def select(variables: Variables) -> Value:
+        a = left(variables)
+        b = variables[right_name] if right_name and right_name in variables else right(variables)
+        if type(a) is int:
+            if type(b) is tuple:
+                return b[a - 1] if 0 < a <= len(b) else 0
+            if type(b) is int and (found := digit(a, b, machine.settings.highest_first)) is not None:
+                return found
+        try:
+            return machine.binary("@", a, b)
+        except OddsmithError as error:
+            raise placed(error, span) from None
+
+    return select
+
+
+def _listing(node: tree.Listing, machine: Machine) -> Code:
+    span = node.span
+    items = [[part and compile_expression(part, machine) for part in item] for item in node.items]
+
+    def build(variables: Variables) -> Value:
+        members: list[int] = []
+        try:
+            for first, last, times in items:
+                assert first
+                value = first(variables)
+                if type(value) is int and not last and not times:
+                    members.append(value)
+                else:
+                    members += _item(value, last and last(variables), times and times(variables), len(members), machine)
+        except OddsmithError as error:
+            raise placed(error, span) from None
+        return tuple(members)
+
+    if not all(isinstance(part, tree.Number | None) for item in node.items for part in item):
+        return build
+    built: list[Value] = []
+
+    def constant(variables: Variables) -> Value:
+        if not built:
+            built.append(build(variables))
+        return built[0]
+
+    return constant
+
+
+def _item(first: Value, last: Value | None, times: Value | None, before: int, machine: Machine) -> tuple[int, ...]:
+    if isinstance(times, Pool) or isinstance(last, Pool) or (last is not None and isinstance(first, Pool)):
+        raise OddsmithError("A range or a repeat needs numbers, not dice. Pass the dice to a parameter such as N:n.")
+    members: range | tuple[int, ...]
+    if isinstance(first, Pool):
+        machine.forget(first)
+        members = tuple(first.total.die.outcomes)
+    elif last is not None:
+        members = range(as_number(first), as_number(last) + 1)
+    else:
+        members = first if isinstance(first, tuple) else (first,)
+    repeats = 1 if times is None else as_number(times)
+    length = repeats * (members.stop - members.start if isinstance(members, range) else len(members))
+    if length <= 0 or repeats <= 0:
+        return ()
+    charge(15 + length, before + length, members[-1].bit_length())
+    return tuple(members) * repeats
+
+
+def _call(node: tree.Call, machine: Machine) -> Code:
+    name, span = node.name, node.span
+    arguments = [compile_expression(argument, machine) for argument in node.arguments]
+
+    def call(variables: Variables) -> Value:
+        values = []
+        for argument in arguments:
+            values.append(argument(variables))  # noqa: PERF401 - a comprehension would cost a frame
+        try:
+            return machine.call(name, values, variables)
+        except OddsmithError as error:
+            raise placed(error, span) from None
+
+    return call

@@ -1,0 +1,283 @@
+import subprocess
+import sys
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from oddsmith import Bounds, LimitError, Limits, OddsmithError
+from oddsmith.anydice import run
+
+
+def chances(program):
+    [output] = run(program)
+    return dict(output.distribution.items())
+
+
+def die(*faces):
+    return {face: Fraction(ways, len(faces)) for face, ways in Counter(faces).items()}
+
+
+def enumerated(score, *dice):
+    """The definition: score every throw of some dice, each given by its number of sides."""
+    return die(*(score(sorted(throw, reverse=True)) for throw in product(*(range(1, sides + 1) for sides in dice))))
+
+
+@pytest.mark.parametrize(
+    ("expression", "faces"),
+    [
+        ("-2^2", [4]),
+        ("2^3^2", [64]),
+        ("9 > 8 > 2", [0]),
+        ("1 | 1 & 0", [0]),
+        ("-9/2", [-4]),
+        ("4/0", [0]),
+        ("5^-1 + 0^0 + -1^-3", [0]),
+        ("#-4071", [4]),
+        ("2@-385", [-8]),
+        ("{1,3,3,7}@{10,20,30}", [70]),
+        ("{2,9,9} > 4", [2]),
+        ("4 > {2,9,9}", [1]),
+        ("{2,9} < {3}", [1]),
+        ("{1..2:2, 7:0, 5..3}", [1, 2, 1, 2]),
+        ("{d{5,5,1}}", [1, 5]),
+        ("d-2 + d0", [-2, -1]),
+        ("-2d2", [-2, -3, -3, -4]),
+        ("d{-1,1}d2", [-2, -1, 1, 2]),
+        ("#(4d6) + #(4d6+0) + #(-(3d4)) + #(0d6)", [9]),
+        ("!d{0,3,4}", [1, 0, 0]),
+        ("d{} - 4", [-4]),
+        ("d{} * 4", []),
+        ("-d{}", []),
+        ("-3d{}", []),
+        ("1@d{}", []),
+        ("#(d2d{}) + #(2d{})", [1]),
+        ("2@(d2d{})", [0]),
+        ("[explode d{0,1}]", [0, 0, 0, 0, 1, 1, 2, 3]),
+        ("[count {2,2} in {2,1,2}]", [4]),
+        ("[maximum of {3,4}] + [maximum of 2d6]", [19]),
+        ("1@[sort {2,8,5}] + 1@[reverse {2,8,5}]", [13]),
+        ("[absolute d{-2,2,1}]", [2, 2, 1]),
+        ("[highest 0 of 3d6]", [0]),
+        (" + ".join(["1"] * 3000), [3000]),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_expression(expression, faces):
+    assert chances(f"output {expression}") == die(*faces)
+
+
+@pytest.mark.parametrize(
+    ("expression", "score", "dice"),
+    [
+        ("{1,3,3}@4d4", lambda roll: roll[0] + 2 * roll[2], [4] * 4),
+        ("{2,4}@4d4", lambda roll: roll[1] + roll[3], [4] * 4),
+        ("[middle 2 of 5d3]", lambda roll: roll[1] + roll[2], [3] * 5),
+        ("[lowest 2 of 2d4 and d6 and d3]", lambda roll: sum(roll[-2:]), [4, 4, 6, 3]),
+        ("[highest 9 of 2d4 and d6]", sum, [4, 4, 6]),
+        ("[count {1,1,4} in 3d4]", lambda roll: 2 * roll.count(1) + roll.count(4), [4] * 3),
+        ("[3d4 contains 2]", lambda roll: int(2 in roll), [4] * 3),
+        ("[lowest of d4 and d6]", min, [4, 6]),
+    ],
+)
+def test_pool_kernels_match_enumeration(expression, score, dice):
+    assert chances(f"output {expression}") == enumerated(score, *dice)
+
+
+@pytest.mark.parametrize(
+    ("body", "score"),
+    [
+        ("result: 1@R - 4@R", lambda roll: roll[0] - roll[3]),
+        ("result: 10 * 1@R + 2@R + #R", lambda roll: 10 * roll[0] + roll[1] + 4),
+        ("result: (R >= 4) - [count {1} in R]", lambda roll: sum(x >= 4 for x in roll) - roll.count(1)),
+        ("result: (3 < R) + [R contains 2]", lambda roll: sum(x > 3 for x in roll) + (2 in roll)),
+        ("N: 2 result: (R > N) + 1@R", lambda roll: sum(x > 2 for x in roll) + roll[0]),
+        ("if R = 5 { result: R } result: 0", lambda roll: sum(roll) if 5 in roll else 0),
+        ("R: {R, 5} result: R = 5", lambda roll: roll.count(5) + 1),
+        ("result: [inner]", lambda roll: roll[2]),
+        ("result: [inner] + (R > 2)", lambda roll: roll[2] + sum(x > 2 for x in roll)),
+    ],
+)
+def test_a_sequence_parameter_sees_every_sorted_roll(body, score):
+    program = f"function: inner {{ result: 3@R }} function: f R:s {{ {body} }} output [f 4d5]"
+    assert chances(program) == enumerated(score, 5, 5, 5, 5)
+
+
+@pytest.mark.parametrize(
+    ("program", "faces"),
+    [
+        ("function: f X:n { if X != 2 { result: X } } output [f d3]", [1, 3]),
+        ("function: f X:n { result: dX } output [f d2]", [1, 1, 1, 2]),
+        ("function: f X:n { result: {X, X} } output [f {1, 2}]", [6]),
+        ("function: f X { result: {X, X} } output [f 3]", [3]),
+        ("function: f X X { result: X } output [f 1 2]", [1]),
+        ("N: 0 function: f A:n B:n { N: N + 1 result: N * (A = 2) } output [f d2 (d2)] + N", [0, 2, 0, 4]),
+        ("N: 0 function: f R:s { N: N + 1 result: N * (R = 2) } output [f 2d2]", [2, 2, 2, 0]),
+        ("function: f X:n Y { Y: Y + X result: Y } output [f d2 10]", [11, 12]),
+        ('set "position order" to "lowest first" function: f R:s { result: 1@R } output [f 2d2]', [1, 1, 1, 2]),
+        ('set "position order" to "lowest first" output 1@123 + 1@2d2', [4, 4, 4, 5]),
+        ("function: f { result: 2 + [f] } output [f]", [20]),
+        ("function: absolute X:n { result: 7 } output [absolute 1]", [7]),
+        ("X: 0 loop N over {1..4} { if N = 1 { X: 5 } else if N = 2 { X: X * 2 } else { X: X + 1 } } output X", [12]),
+    ],
+)
+def test_statements(program, faces):
+    assert chances(program) == die(*faces)
+
+
+def test_a_remembered_call_is_not_reused_when_anything_that_it_sees_changes():
+    program = """
+        function: inner { result: K }
+        function: outer X { if X { K: 9 } result: [inner] }
+        function: depth { result: 1 + [depth] }
+        function: wrapped { result: [depth] }
+        K: 1 output [outer 0] K: 2 output [outer 0]
+        function: inner { result: K + 10 } output [outer 0]
+        output [depth] output [wrapped]
+        set "maximum function depth" to 3 output [depth]
+    """
+    assert [output.distribution.min for output in run(program)] == [1, 2, 12, 10, 9, 3]
+
+
+def test_labels():
+    program = 'A: 2d6 B: {1} C: d{0,1} N: -3 output 1 output 1 named "[A] [B] [C] [N] [n]" output 1'
+    assert [output.label for output in run(program)] == ["output 1", "2d6 {?} d{?} -3 [n]", "output 3"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_programs_as_people_save_them(encoding):
+    [output] = run("\\ café \\\r\n\toutput\u00a02d6 – 1 named “low”\r\n".encode(encoding))
+    assert (output.label, output.distribution.mean) == ("low", 6)
+
+
+@pytest.mark.parametrize(
+    ("program", "line", "column", "cure"),
+    [
+        ("output 1\noutput (2d6", 2, 8, "Add )"),
+        ("output 1 \\ oops", 1, 10, "End it"),
+        ("if d6 > 3 { output 1 }", 1, 4, "N:n"),
+        ("loop N over 3 { }", 1, 13, "braces"),
+        ("function: f {\n output 1 }", 2, 2, "Move it out"),
+        ("function: f { result: 1 X: 2 }", 1, 25, "last thing"),
+        ("output [highest 3 in 4d6]", 1, 8, "[highest ? of ?]"),
+        ('output 1 named "a [B]"', 1, 19, "Give it one"),
+        ('set "explode depth" to 0', 1, 1, "1 or more"),
+        ("output d4@3d6", 1, 10, "P:n"),
+        ("output 0^-1", 1, 9, "no negative power"),
+        ('output legacy "4d6h3"', 1, 8, "Write the roll itself"),
+    ],
+)
+def test_errors_give_the_place_and_the_cure(program, line, column, cure):
+    with pytest.raises(OddsmithError) as refusal:
+        run(program)
+    assert (refusal.value.line, refusal.value.column) == (line, column)
+    assert cure in refusal.value.message
+
+
+def test_only_the_outputs_that_a_quirk_reached_say_so():
+    program = "function: f { result: 1 + [f] } output [explode d6] + 1 output d6 output [f] output d{0,2}^-1"
+    exploded, plain, deep, undefined = (" ".join(output.notes) for output in run(program))
+    assert '"explode depth" of 2' in exploded
+    assert not plain
+    assert '"maximum function depth" of 10' in deep
+    assert "no negative power" in undefined
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "[highest of X and X - 1]",
+        "[thin (X + X) / 2]",
+        "[thin [highest 1 of 2dX] - d{0,1}]",
+        "(2dX) / 2",
+        "[count {3..6} in 3dX] + d3",
+    ],
+)
+def test_rounded_weights_stay_within_their_bound(step):
+    program = f"function: thin N:n {{ if N != 4 {{ result: N }} }} X: d6 loop I over {{1..7}} {{ X: {step} }} output X"
+    [exact], [rounded] = run(program, limits=Limits(weight_bits=10**6)), run(program, limits=Limits(weight_bits=200))
+    assert exact.error == 0
+    assert 0 < rounded.error < Fraction(1, 10**6)
+    assert (rounded.distribution.min, rounded.distribution.max) == (exact.distribution.min, exact.distribution.max)
+    for face, chance in exact.distribution.items():
+        bounds = rounded.distribution.exactly(face)
+        assert isinstance(bounds, Bounds)
+        assert bounds.low <= chance <= bounds.high
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "output 99999999d99999999",
+        "output {1..99999999999}",
+        "output 9^9^9^9^9^9",
+        "output " + "9" * 6000,
+        "output " + "-" * 5000 + "1",
+        "X: 2 loop N over {1..99} { X: X * X }",
+        "X: {1} loop N over {1..99} { X: {X, X} }",
+        "loop A over {1..9999} { loop B over {1..9999} { X: 1 } }",
+        "loop N over {1..2000} { output N }",
+        "function: f R:s { result: R } output [f 60d60]",
+        'set "explode depth" to 999999999 output [explode d6]',
+        'set "maximum function depth" to 999999999 function: f X { result: [f X + 1] } output [f 1]',
+        'set "maximum function depth" to 200 function: f X { result: [f 2*X] + [f 2*X + 1] } output [f 1]',
+    ],
+    ids=lambda program: program[:40],
+)
+def test_huge_programs_are_refused(program):
+    before = sys.getrecursionlimit()
+    with pytest.raises(LimitError):
+        run(program, limits=Limits(program_work=2_000_000))
+    assert sys.getrecursionlimit() == before
+
+
+VALUES = st.recursive(
+    st.sampled_from(["0", "2", "(-3)", "{}", "{1,4}", "d{}", "d3", "(2d3)", "(d2d{})", "X"]),
+    lambda inner: st.one_of(
+        st.builds(
+            "({} {} {})".format,
+            inner,
+            st.sampled_from(["+", "-", "*", "/", "^", "@", "d", "&", "|", "=", "!=", "<", ">="]),
+            inner,
+        ),
+        st.builds("({}{})".format, st.sampled_from("-+!#d"), inner),
+        st.builds(
+            str.format,
+            st.sampled_from(
+                [
+                    "{{{}..{}}}",
+                    "{{{}:{}}}",
+                    "[count {} in {}]",
+                    "[{} contains {}]",
+                    "[middle {} of {}]",
+                    "[lowest {} of {} and d2]",
+                    "[highest of {} and {}]",
+                    "[explode {}]",
+                    "[sort {}]",
+                    "[f {} and {}]",
+                ]
+            ),
+            inner,
+            inner,
+        ),
+    ),
+    max_leaves=6,
+)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=500)
+@given(st.one_of(VALUES.map("X: 3 function: f A:s and B:n {{ result: A@B }} output {}".format), st.text(max_size=30)))
+def test_any_program_gives_whole_distributions_or_our_own_error(program):
+    try:
+        outputs = run(program, limits=Limits(program_work=200_000))
+    except OddsmithError:
+        return
+    assert all(sum(chance for _, chance in output.distribution.items()) in {0, 1} for output in outputs)
+
+
+def test_the_language_is_loaded_only_when_used():
+    code = "import sys, oddsmith.bridge, oddsmith.cli; print('oddsmith.anydice' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
