@@ -142,6 +142,33 @@ def test_a_remembered_call_is_not_reused_when_anything_that_it_sees_changes():
     assert [output.distribution.min for output in run(program)] == [1, 2, 12, 10, 9, 3]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "result: (R >= T) - 2 * (2 > R) + [count {1,1,4} in R] + [R contains T + 1]",
+        "T: T + 1 result: R > T",
+        "result: R > N",
+        "result: R > {3, 3}",
+        "result: R > d4",
+        "result: [R contains {1, 2}]",
+        "C: C + 1 result: C * (R > 4)",
+        "if R = 5 { result: R > 1 } else if N = 2 { result: d{} } result: #R",
+        "result: [peek] + (R > 3)",
+    ],
+)
+@pytest.mark.parametrize("redefined", ["", "function: count A:s in B:s { result: 1@B }"])
+def test_merging_the_faces_of_a_counted_pool_changes_nothing(body, redefined):
+    def program(opening):
+        return f"""{redefined} C: 0 N: 4 function: peek {{ result: 2@R }}
+            function: f R:s T:n N:n {{ {opening} {body} }} output [f 3d5 3 (d3)]"""
+
+    assert chances(program("")) == chances(program("WHOLE: R"))
+
+
+def test_a_counted_pool_may_be_far_too_large_to_list():
+    assert chances("function: f R:s { result: (R = 20) > 0 } output [f 50d20]")[0] == Fraction(19, 20) ** 50
+
+
 def test_labels():
     program = 'A: 2d6 B: {1} C: d{0,1} N: -3 output 1 output 1 named "[A] [B] [C] [N] [n]" output 1'
     assert [output.label for output in run(program)] == ["output 1", "2d6 {?} d{?} -3 [n]", "output 3"]
@@ -197,7 +224,7 @@ def test_only_the_outputs_that_a_quirk_reached_say_so():
     ],
 )
 def test_rounded_weights_stay_within_their_bound(step):
-    program = f"function: thin N:n {{ if N != 4 {{ result: N }} }} X: d6 loop I over {{1..7}} {{ X: {step} }} output X"
+    program = f"function: thin N:n {{ if N != 4 {{ result: N }} }} X: d6 loop I over {{1..8}} {{ X: {step} }} output X"
     [exact], [rounded] = run(program, limits=Limits(weight_bits=10**6)), run(program, limits=Limits(weight_bits=200))
     assert exact.error == 0
     assert 0 < rounded.error < Fraction(1, 10**6)

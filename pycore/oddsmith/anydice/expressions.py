@@ -4,10 +4,9 @@ from collections.abc import Callable
 from itertools import repeat
 
 from oddsmith.anydice import tree
-from oddsmith.anydice.functions import Variables
 from oddsmith.anydice.machine import Machine
 from oddsmith.anydice.operators import ARITHMETIC, RELATIONS, digit
-from oddsmith.anydice.values import SHORT, Pool, Value, as_number
+from oddsmith.anydice.values import SHORT, Pool, Value, Variables, as_number
 from oddsmith.budget import charge
 from oddsmith.errors import OddsmithError, Span
 
@@ -112,6 +111,8 @@ def _step(left: Code, left_name: str | None, step: tree.Step, machine: Machine) 
         try:
             if on_numbers and type(a) is int and type(b) is int:
                 return on_numbers(a, b)
+            if on_numbers and not isinstance(a, Pool) and not isinstance(b, Pool):
+                return on_numbers(as_number(a), as_number(b))
             return machine.binary(sign, a, b)
         except OddsmithError as error:
             raise placed(error, span) from None
@@ -155,6 +156,8 @@ def _selection(left: Code, step: tree.Step, machine: Machine) -> Code:
                 return b[a - 1] if 0 < a <= len(b) else 0
             if type(b) is int and (found := digit(a, b, machine.settings.highest_first)) is not None:
                 return found
+        elif type(a) is tuple and type(b) is tuple and len(a) < SHORT:
+            return sum([b[position - 1] for position in a if 0 < position <= len(b)])
         try:
             return machine.binary("@", a, b)
         except OddsmithError as error:
@@ -173,16 +176,24 @@ def _listing(node: tree.Listing, machine: Machine) -> Code:
             for first, last, times in items:
                 assert first
                 value = first(variables)
-                if type(value) is int and not last and not times:
+                if not last and not times and type(value) is int:
                     members.append(value)
+                elif not last and not times and type(value) is tuple and len(value) < SHORT:
+                    members += value
                 else:
                     members += _item(value, last and last(variables), times and times(variables), len(members), machine)
         except OddsmithError as error:
             raise placed(error, span) from None
         return tuple(members)
 
-    if not all(isinstance(part, tree.Number | None) for item in node.items for part in item):
-        return build
+    if all(isinstance(part, tree.Number | None) for item in node.items for part in item):
+        return _once(build)
+    if len(items) == 1 and items[0][0] and items[0][1] and not items[0][2]:
+        return _range(items[0][0], items[0][1], span, machine)
+    return build
+
+
+def _once(build: Code) -> Code:
     built: list[Value] = []
 
     def constant(variables: Variables) -> Value:
@@ -191,6 +202,19 @@ def _listing(node: tree.Listing, machine: Machine) -> Code:
         return built[0]
 
     return constant
+
+
+def _range(first: Code, last: Code, span: Span, machine: Machine) -> Code:
+    def build(variables: Variables) -> Value:
+        low, high = first(variables), last(variables)
+        if type(low) is int and type(high) is int and high - low < SHORT:
+            return tuple(range(low, high + 1))
+        try:
+            return _item(low, high, None, 0, machine)
+        except OddsmithError as error:
+            raise placed(error, span) from None
+
+    return build
 
 
 def _item(first: Value, last: Value | None, times: Value | None, before: int, machine: Machine) -> tuple[int, ...]:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from oddsmith.anydice import tree
-from oddsmith.anydice.values import Value
+from oddsmith.anydice.probes import Probe
+from oddsmith.anydice.values import Value, Variables
 from oddsmith.budget import charge
 
-Variables = dict[str, Value]
 Body = Callable[[Variables], Value | None]
 
 
@@ -18,6 +18,7 @@ class Uses(NamedTuple):
     """Those that it may read before it has set them."""
     calls: tuple[tuple[str, frozenset[str]], ...] = ()
     """Each function that it calls, with the variables that it is sure to have set by then."""
+    assigned: frozenset[str] = frozenset()
 
 
 class Function(NamedTuple):
@@ -28,6 +29,8 @@ class Function(NamedTuple):
     cost: int = 10
     """Steps for one run of the body."""
     uses: Uses = Uses()
+    probes: Mapping[str, tuple[Probe, ...]] = {}
+    """The tests of each sequence parameter that the body only counts."""
     shortcut: Callable[[list[Value]], Value | None] | None = None
     """Gives the same as expanding would, for arguments where a kernel can; otherwise None."""
     direct: Callable[..., Value | None] | None = None
@@ -56,7 +59,7 @@ def uses_of(definition: tree.Definition) -> Uses:
         return known
 
     visit(definition.body, frozenset(name for name, _ in definition.parameters))
-    return Uses(frozenset(variables), tuple(calls))
+    return Uses(frozenset(variables), tuple(calls), tree.assigned(definition.body))
 
 
 def outer_variables(functions: Mapping[str, Function]) -> dict[str, tuple[str, ...]]:

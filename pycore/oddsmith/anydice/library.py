@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from oddsmith.anydice.functions import Function
+from oddsmith.anydice.probes import CONTAINS, COUNT
 from oddsmith.anydice.settings import Settings
 from oddsmith.anydice.values import EXPLODE_DEPTH, SHORT, Flaws, Pool, Value, as_dice, die_of, flaws_of
 from oddsmith.budget import charge
@@ -25,20 +26,20 @@ def library(settings: Settings, forget: Callable[[Pool], None]) -> dict[str, Fun
         return pool.count * pool.die.max if pool.count else 0
 
     def sort(members: tuple[int, ...]) -> Value:
-        charge(2 * len(members))
+        charge(2 * len(members), len(members))
         return tuple(sorted(members, reverse=settings.highest_first))
 
     functions = {
         "absolute ?": _native("n", abs, direct=lambda x: abs(x) if type(x) is int else None),
-        "? contains ?": _native("sn", _contains, _pool_contains, _contains_directly),
-        "count ? in ?": _native("ss", _count, _count_in_pool, _count_directly),
+        CONTAINS: _native("sn", _contains, _pool_contains, _contains_directly),
+        COUNT: _native("ss", _count, _count_in_pool, _count_directly),
         "explode ?": _native("d", lambda pool: _explode(pool.total, settings.explode_depth)),
         "highest of ? and ?": _native("nn", max, partial(_extreme, 1), _higher_directly),
         "lowest of ? and ?": _native("nn", min, partial(_extreme, -1), _lower_directly),
         "maximum of ?": _native("d", maximum),
         "middle ? of ?": _native("nd", partial(_keep, "middle")),
         "reverse ?": _native("s", _reverse),
-        "sort ?": _native("s", sort),
+        "sort ?": _native("s", sort, direct=lambda members: sort(members) if type(members) is tuple else None),
     }
     for end in ("highest", "lowest"):
         for more in range(3):

@@ -6,13 +6,13 @@ how much depth is left. Results are remembered under just those.
 Calls recurse only through plain Python functions. Recursion through C would overflow the browser's stack.
 """
 
-from collections.abc import Hashable, Sequence
-from itertools import product
-from math import prod
+from collections.abc import Hashable
 
 from oddsmith.anydice import operators
-from oddsmith.anydice.functions import Function, Variables, outer_variables
+from oddsmith.anydice.expansion import Cases, expand
+from oddsmith.anydice.functions import Function, outer_variables
 from oddsmith.anydice.library import library
+from oddsmith.anydice.probes import CONTAINS, COUNT, merged
 from oddsmith.anydice.settings import Settings
 from oddsmith.anydice.values import (
     FLAWLESS,
@@ -21,18 +21,13 @@ from oddsmith.anydice.values import (
     Flaws,
     Pool,
     Value,
+    Variables,
     as_dice,
-    as_number,
-    die_of,
-    flaws_of,
     sorted_rolls,
 )
-from oddsmith.budget import Budget, charge, product_cost
+from oddsmith.budget import Budget, charge
 from oddsmith.errors import LimitError, OddsmithError
-from oddsmith.exact import finite
 from oddsmith.exact.finite import EMPTY
-
-Cases = Sequence[tuple[Value, int]]
 
 _MOST_REMEMBERED = 200_000
 _CALL_COST = 25
@@ -114,15 +109,13 @@ class Machine:
         key = name, *inputs
         known = self._results.get(key)
         if known is None or depth + known[1] > most:
-            known = self._results.get((depth, key)) or self._run(function, arguments, variables, key)
+            known = self._results.get((depth, key)) or self._run(name, arguments, variables, key)
         self._deepest = max(self._deepest, depth + known[1])
         return known[0]
 
-    def _run(
-        self, function: Function, arguments: list[Value], variables: Variables, key: Hashable
-    ) -> tuple[Value, int]:
+    def _run(self, name: str, arguments: list[Value], variables: Variables, key: Hashable) -> tuple[Value, int]:
         """The result of a call, and how many calls deep it went."""
-        depth, deepest = self._depth, self._deepest
+        function, depth, deepest = self.functions[name], self._depth, self._deepest
         if depth >= (most := self.budget.limits.program_depth):
             raise LimitError(
                 f'That is past the limit of {most:,} calls inside one another. Lower the "{FUNCTION_DEPTH}".'
@@ -131,7 +124,7 @@ class Machine:
         result = function.shortcut(arguments) if function.shortcut else None
         if result is None:
             self.budget.left -= _CALL_COST + len(variables) // 8
-            result = self._bind(function, arguments, variables.copy())
+            result = self._bind(name, arguments, variables.copy())
         known = result, self._deepest - depth
         if len(self._results) > _MOST_REMEMBERED:
             self._results.clear()
@@ -140,28 +133,44 @@ class Machine:
         self._depth, self._deepest = depth, deepest
         return known
 
-    def _bind(self, function: Function, arguments: list[Value], variables: Variables) -> Value:
+    def _bind(self, name: str, arguments: list[Value], variables: Variables) -> Value:
+        function = self.functions[name]
         fixed: Variables = {}
-        expanded: list[tuple[str, Cases]] = []
-        rolled: list[Value] = []
+        rolled: list[tuple[str, str, Pool]] = []
         for own, kind, value in zip(function.names, function.types, arguments, strict=True):
             if kind == "?" or (kind == "n" and type(value) is int) or (kind == "s" and type(value) is tuple):
                 fixed[own] = value
             elif kind == "d":
                 fixed[own] = as_dice(value)
-            elif isinstance(value, Pool):
-                rolled.append(value.total if kind == "n" else value)
-                expanded.append((own, list(value.total.die.items()) if kind == "n" else self._sorted_rolls(value)))
             elif isinstance(value, int):
                 fixed[own] = (value,)
             else:
-                expanded.append((own, [(as_number(value), 1)]))
-        if expanded:
-            return _expand(function, fixed, expanded, variables, rolled)
-        self.budget.left -= function.cost
+                rolled.append((own, kind, as_dice(value).total if kind == "n" else as_dice(value)))
+                variables.pop(own, None)
         variables.update(fixed)
-        result = function.body(variables)
-        return NO_DIE if result is None else result
+        if not rolled:
+            self.budget.left -= function.cost
+            result = function.body(variables)
+            return NO_DIE if result is None else result
+        expanded: list[tuple[str, Cases]] = []
+        for own, kind, pool in rolled:
+            if kind == "n":
+                expanded.append((own, list(pool.die.items())))
+            else:
+                alike = merged(pool, function.probes[own], variables) if self._only_counts(name, own) else pool
+                expanded.append((own, self._sorted_rolls(alike)))
+        return expand(function, fixed, expanded, variables, [pool for _, _, pool in rolled])
+
+    def _only_counts(self, name: str, parameter: str) -> bool:
+        """Whether runs with the same counts are sure to give the same result, in whatever order they come."""
+        function, outer = self.functions[name], self._outer or {}
+        charge(len(function.uses.calls))
+        return (
+            parameter in function.probes
+            and function.uses.assigned.isdisjoint(outer[name])
+            and not any(parameter in outer.get(callee, ()) for callee, _ in function.uses.calls)
+            and all(self.functions[built_in].direct for built_in in (COUNT, CONTAINS))
+        )
 
     def _sorted_rolls(self, pool: Pool) -> Cases:
         if self._rolls[0] is not pool:
@@ -181,46 +190,3 @@ class Machine:
 
 def _length(value: Value) -> int:
     return len(value) // 4 if type(value) is tuple else 0
-
-
-def _expand(
-    function: Function, fixed: Variables, expanded: list[tuple[str, Cases]], variables: Variables, rolled: list[Value]
-) -> Pool:
-    """Run the body for every combination of cases, the leftmost changing fastest, and mix the results."""
-    (first, first_cases), others = expanded[0], expanded[:0:-1]
-    bits = sum(max(pool.count, 1) * pool.die.bits for pool in rolled if isinstance(pool, Pool))
-    charge(prod(len(cases) for _, cases in expanded) * (function.cost + 4 + product_cost(bits, bits // 2)) + 60)
-    names, body = [name for name, _ in others], function.body
-    tally: dict[Value | None, int] = {}
-    for combination in product(*[cases for _, cases in others]):
-        factor = 1
-        for name, (value, weight) in zip(names, combination, strict=True):
-            fixed[name] = value
-            factor *= weight
-        for value, weight in first_cases:
-            variables.update(fixed)
-            variables[first] = value
-            result = body(variables)
-            if type(result) is tuple:
-                result = as_number(result)
-            tally[result] = tally.get(result, 0) + weight * factor
-    return _mixed(tally, flaws_of(rolled))
-
-
-def _mixed(tally: dict[Value | None, int], flaws: Flaws) -> Pool:
-    """Cases with no result are left out, and the rest share their weight."""
-    charge(5 * len(tally))
-    numbers = {result: weight for result, weight in tally.items() if isinstance(result, int)}
-    dice = [(weight, result.total) for result, weight in tally.items() if isinstance(result, Pool)]
-    branches = [(weight, pool.die) for weight, pool in dice if pool.count]
-    if numbers:
-        table = finite.from_tally(numbers)
-        branches.append((table.total, table))
-    flawed = [pool.flaws for _, pool in dice if pool.flaws is not FLAWLESS]
-    if flawed or flaws.error:
-        # Leaving cases out magnifies any error in the weights of the rest.
-        kept, whole = sum(weight for weight, _ in branches), sum(tally.values())
-        error = flaws.error if kept in {0, whole} else 2 * flaws.error * (whole // kept + 1)
-        error += max((each.error for each in flawed), default=0)
-        flaws = Flaws(error, flaws.quirks.union(*[each.quirks for each in flawed]))
-    return die_of(finite.mix(branches).reduced(), flaws) if branches else Pool(0, EMPTY, flaws)

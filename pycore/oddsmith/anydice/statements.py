@@ -4,9 +4,10 @@ import re
 
 from oddsmith.anydice import tree
 from oddsmith.anydice.expressions import compile_expression, placed, unset
-from oddsmith.anydice.functions import Body, Function, Variables, uses_of
+from oddsmith.anydice.functions import Body, Function, uses_of
 from oddsmith.anydice.machine import Machine
-from oddsmith.anydice.values import Pool, Value, describe, kind_of, with_faces
+from oddsmith.anydice.probes import Probe, tests_of
+from oddsmith.anydice.values import Pool, Value, Variables, describe, kind_of, with_faces
 from oddsmith.budget import charge
 from oddsmith.errors import LimitError, OddsmithError, Span
 
@@ -60,7 +61,13 @@ def _definition(node: tree.Definition, machine: Machine) -> Body:
     firsts = {name: index for index, (name, _) in reversed(list(enumerate(node.parameters)))}
     names = tuple(name if firsts[name] == index else "" for index, (name, _) in enumerate(node.parameters))
     types = "".join(kind for _, kind in node.parameters)
-    function = Function(names, types, compile_block(node.body, machine), _cost(node.body) + len(names), uses_of(node))
+    probes = {
+        name: tuple(Probe(test, compile_expression(against, machine)) for test, against in tests)
+        for name, kind in zip(names, types, strict=True)
+        if kind == "s" and (tests := tests_of(name, node.body)) is not None
+    }
+    body = compile_block(node.body, machine)
+    function = Function(names, types, body, _cost(node.body) + len(names), uses_of(node), probes)
     return lambda _: machine.define(node.name, function)
 
 

@@ -130,3 +130,19 @@ def all_expressions(statement: Statement) -> list[Expression]:
         found.append(waiting.pop())
         waiting += expressions_of(found[-1])
     return found
+
+
+def all_statements(block: Block) -> list[Statement]:
+    """Those of a function's body, at any depth."""
+    found, waiting = [], list(block)
+    while waiting:
+        found.append(statement := waiting.pop())
+        if isinstance(statement, Loop):
+            waiting += statement.body
+        elif isinstance(statement, Branch):
+            waiting += [*statement.otherwise, *(each for arm in statement.arms for each in arm.body)]
+    return found
+
+
+def assigned(block: Block) -> frozenset[str]:
+    return frozenset(each.name for each in all_statements(block) if isinstance(each, Assign | Loop))

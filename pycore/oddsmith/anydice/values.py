@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
 from oddsmith.budget import active_limits, charge, pass_cost, product_cost
@@ -72,6 +73,7 @@ class Pool:
 
 
 Value: TypeAlias = int | tuple[int, ...] | Pool
+Variables: TypeAlias = dict[str, Value]
 
 NO_DIE = Pool(0, EMPTY)
 
@@ -132,21 +134,31 @@ def sorted_rolls(pool: Pool, highest_first: bool) -> list[tuple[tuple[int, ...],
         return [((face,), weight) for face, weight in faces]
     bits = pool.count * pool.die.bits
     rolls = _count_rolls(pool)
-    charge(rolls * (8 + pool.count // 4 + 2 * product_cost(bits, bits // 4)), rolls, bits + 56 * pool.count + 700)
+    charge(
+        (rolls + pool.count) * (4 + pool.count // 4 + 2 * product_cost(bits, bits // 4)),
+        rolls,
+        bits + 56 * pool.count + 700,
+    )
     faces = faces[::-1] if highest_first else faces
-    found = []
-    waiting: list[tuple[tuple[int, ...], int, int]] = [((), 1, 0)]
-    while waiting:
-        roll, weight, index = waiting.pop()
-        left, (face, ways) = pool.count - len(roll), faces[index]
-        if not left or index == len(faces) - 1:
-            found.append((roll + (face,) * left, weight * ways**left))
-            continue
-        # The last one pushed has the most of this face, and is the first to be taken.
-        for dice in range(left + 1):
-            waiting.append((roll + (face,) * dice, weight, index + 1))
-            weight = weight * ways * (left - dice) // (dice + 1)
-    return found
+    # For each number of dice, the weights of their rolls on the faces taken so far, which are the last ones. Each list
+    # is kept backwards, so that the rolls that show a new face are added at its end.
+    backwards = [[1], *([] for _ in range(pool.count))]
+    for index in reversed(range(len(faces))):
+        for dice in range(pool.count, 0 if index else pool.count - 1, -1):
+            backwards[dice] += _showing(faces[index][1], dice, backwards, alone=index == len(faces) - 1)
+    shown = combinations_with_replacement([face for face, _ in faces], pool.count)
+    return list(zip(shown, reversed(backwards[-1]), strict=True))
+
+
+def _showing(ways: int, dice: int, backwards: list[list[int]], alone: bool) -> list[int]:
+    """The weights of the rolls of some dice in which a new face shows once, then twice, and so on."""
+    if alone:
+        return [ways**dice]
+    weights, factor = [], 1
+    for times in range(1, dice + 1):
+        factor = factor * ways * (dice - times + 1) // times
+        weights += [factor * weight for weight in backwards[dice - times]]
+    return weights
 
 
 def _count_rolls(pool: Pool) -> int:

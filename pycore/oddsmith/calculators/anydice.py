@@ -87,7 +87,7 @@ def _remarks(outputs: Sequence["Output"]) -> tuple[Remark, ...]:
             concerned.setdefault(note, []).append(_name(output))
     remarks = [Remark(f"{_listed(names)}: {note}" if len(outputs) > 1 else note) for note, names in concerned.items()]
     if error := max(output.error for output in outputs):
-        text = "Exact weights grew past the limit, so the outputs marked approximate use rounded ones. No chance is off by more than {}."
+        text = "Outputs marked approximate grew too large for exact weights. No chance is off by more than {}."
         remarks.insert(0, Remark(text, (chance(error),)))
     return tuple(remarks)
 
