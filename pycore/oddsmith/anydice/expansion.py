@@ -21,14 +21,16 @@ def expand(
     bits = sum(max(pool.count, 1) * pool.die.bits for pool in rolled)
     charge(prod(len(cases) for _, cases in expanded) * (function.cost + 4 + product_cost(bits, bits // 2)) + 60)
     names, body = [name for name, _ in others], function.body
+    rebind = not function.uses.assigned.isdisjoint(function.names)
     tally: dict[Value | None, int] = {}
     for combination in product(*[cases for _, cases in others]):
         factor = 1
         for name, (value, weight) in zip(names, combination, strict=True):
-            fixed[name] = value
+            variables[name] = fixed[name] = value
             factor *= weight
         for value, weight in first_cases:
-            variables.update(fixed)
+            if rebind:
+                variables.update(fixed)
             variables[first] = value
             result = body(variables)
             if type(result) is tuple:

@@ -2,18 +2,37 @@
 
 from collections.abc import Callable
 from itertools import repeat
+from operator import eq
+from typing import NamedTuple
 
 from oddsmith.anydice import tree
 from oddsmith.anydice.machine import Machine
 from oddsmith.anydice.operators import ARITHMETIC, RELATIONS, digit
+from oddsmith.anydice.settings import Settings
 from oddsmith.anydice.values import SHORT, Pool, Value, Variables, as_number
 from oddsmith.budget import charge
 from oddsmith.errors import OddsmithError, Span
 
 Code = Callable[[Variables], Value]
 
+_Known = tuple[int, str]
+_NO_NAME = "?"
+_UNKNOWN = 0, _NO_NAME
+
 # Nested closures are quickest, but each takes a frame of the stack.
 _LONGEST_NESTED_CHAIN = 6
+
+
+class _Operands(NamedTuple):
+    """Each side's code, its number if it is one (or 0) and its name if it is a variable; then the slow way."""
+
+    left: Code
+    a_number: int
+    a_name: str
+    right: Code
+    b_number: int
+    b_name: str
+    in_general: Callable[[Value, Value], Value]
 
 
 def placed(error: OddsmithError, span: Span) -> OddsmithError:
@@ -73,12 +92,12 @@ def _prefix(node: tree.Prefix, machine: Machine) -> Code:
 def _chain(node: tree.Chain, machine: Machine) -> Code:
     first = compile_expression(node.first, machine)
     if len(node.steps) <= _LONGEST_NESTED_CHAIN:
-        name = _name(node.first)
+        known = _known(node.first)
         for step in node.steps:
-            first, name = _step(first, name, step, machine), None
+            first, known = _step(first, known, step, machine), _UNKNOWN
         return first
     so_far: list[Value] = [0]
-    steps = [_step(lambda _: so_far[0], None, step, machine) for step in node.steps]
+    steps = [_step(lambda _: so_far[0], _UNKNOWN, step, machine) for step in node.steps]
 
     def fold(variables: Variables) -> Value:
         value = first(variables)
@@ -91,77 +110,77 @@ def _chain(node: tree.Chain, machine: Machine) -> Code:
     return fold
 
 
-def _name(node: tree.Expression) -> str | None:
-    """An operand that is a variable is read in place, which saves a call."""
-    return node.name if isinstance(node, tree.Variable) else None
+def _known(node: tree.Expression) -> _Known:
+    """An operand that is a number or a variable is read in place, which saves a call."""
+    return node.value if isinstance(node, tree.Number) else 0, node.name if isinstance(
+        node, tree.Variable
+    ) else _NO_NAME
 
 
-def _step(left: Code, left_name: str | None, step: tree.Step, machine: Machine) -> Code:
-    if step.sign in RELATIONS:
-        return _comparison(left, left_name, step, machine)
+def _step(left: Code, known: _Known, step: tree.Step, machine: Machine) -> Code:
+    def in_general(a: Value, b: Value) -> Value:
+        try:
+            return machine.binary(step.sign, a, b)
+        except OddsmithError as error:
+            raise placed(error, step.span) from None
+
+    operands = _Operands(left, *known, compile_expression(step.operand, machine), *_known(step.operand), in_general)
     if step.sign == "@":
-        return _selection(left, step, machine)
-    sign, span, right = step.sign, step.span, compile_expression(step.operand, machine)
-    on_numbers, right_name = ARITHMETIC.get(sign), _name(step.operand)
-    constant = step.operand.value if isinstance(step.operand, tree.Number) else None
+        return _selection(operands, machine.settings)
+    return _comparison(operands, RELATIONS[step.sign]) if step.sign in RELATIONS else _calculation(operands, step)
 
-    def apply(variables: Variables) -> Value:
-        a = variables[left_name] if left_name and left_name in variables else left(variables)
-        b = constant or (variables[right_name] if right_name and right_name in variables else right(variables))
+
+def _calculation(operands: _Operands, step: tree.Step) -> Code:
+    left, a_number, a_name, right, b_number, b_name, in_general = operands
+    on_numbers = ARITHMETIC.get(step.sign)
+
+    def calculate(variables: Variables) -> Value:
+        a = a_number or (variables[a_name] if a_name in variables else left(variables))
+        b = b_number or (variables[b_name] if b_name in variables else right(variables))
         try:
             if on_numbers and type(a) is int and type(b) is int:
                 return on_numbers(a, b)
             if on_numbers and not isinstance(a, Pool) and not isinstance(b, Pool):
                 return on_numbers(as_number(a), as_number(b))
-            return machine.binary(sign, a, b)
         except OddsmithError as error:
-            raise placed(error, span) from None
+            raise placed(error, step.span) from None
+        return in_general(a, b)
 
-    return apply
+    return calculate
 
 
-def _comparison(left: Code, left_name: str | None, step: tree.Step, machine: Machine) -> Code:
-    sign, span, right = step.sign, step.span, compile_expression(step.operand, machine)
-    relation, right_name = RELATIONS[sign], _name(step.operand)
-    constant = step.operand.value if isinstance(step.operand, tree.Number) else None
+def _comparison(operands: _Operands, relation: Callable[[int, int], bool]) -> Code:
+    left, a_number, a_name, right, b_number, b_name, in_general = operands
 
     def compare(variables: Variables) -> Value:
-        a = variables[left_name] if left_name and left_name in variables else left(variables)
-        b: Value | None = constant
-        if b is None:
-            b = variables[right_name] if right_name and right_name in variables else right(variables)
+        a = a_number or (variables[a_name] if a_name in variables else left(variables))
+        b = b_number or (variables[b_name] if b_name in variables else right(variables))
         if type(b) is int:
             if type(a) is int:
                 return 1 if relation(a, b) else 0
             if type(a) is tuple and len(a) < SHORT:
-                return a.count(b) if sign == "=" else sum(map(relation, a, repeat(b)))
-        elif sign == "=" and type(a) is int and type(b) is tuple and len(b) < SHORT:
+                return a.count(b) if relation is eq else sum(map(relation, a, repeat(b)))
+        elif relation is eq and type(a) is int and type(b) is tuple and len(b) < SHORT:
             return b.count(a)
-        try:
-            return machine.binary(sign, a, b)
-        except OddsmithError as error:
-            raise placed(error, span) from None
+        return in_general(a, b)
 
     return compare
 
 
-def _selection(left: Code, step: tree.Step, machine: Machine) -> Code:
-    span, right, right_name = step.span, compile_expression(step.operand, machine), _name(step.operand)
+def _selection(operands: _Operands, settings: Settings) -> Code:
+    left, a_number, a_name, right, _, b_name, in_general = operands
 
     def select(variables: Variables) -> Value:
-        a = left(variables)
-        b = variables[right_name] if right_name and right_name in variables else right(variables)
+        a = a_number or (variables[a_name] if a_name in variables else left(variables))
+        b = variables[b_name] if b_name in variables else right(variables)
         if type(a) is int:
             if type(b) is tuple:
                 return b[a - 1] if 0 < a <= len(b) else 0
-            if type(b) is int and (found := digit(a, b, machine.settings.highest_first)) is not None:
+            if type(b) is int and (found := digit(a, b, settings.highest_first)) is not None:
                 return found
         elif type(a) is tuple and type(b) is tuple and len(a) < SHORT:
             return sum([b[position - 1] for position in a if 0 < position <= len(b)])
-        try:
-            return machine.binary("@", a, b)
-        except OddsmithError as error:
-            raise placed(error, span) from None
+        return in_general(a, b)
 
     return select
 

@@ -68,7 +68,7 @@ def _count_directly(wanted: Value, members: Value) -> Value | None:
         return None
     if type(wanted) is int:
         return members.count(wanted)
-    return _count(wanted, members) if type(wanted) is tuple else None
+    return sum(map(members.count, wanted)) if type(wanted) is tuple and len(wanted) < SHORT else None
 
 
 def _higher_directly(a: Value, b: Value) -> Value | None:

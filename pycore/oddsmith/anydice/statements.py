@@ -19,6 +19,10 @@ def compile_block(block: tree.Block, machine: Machine) -> Body:
     if len(statements) == 1:
         return statements[0]
 
+    if len(statements) == 2:
+        first, second = statements
+        return lambda variables: second(variables) if (result := first(variables)) is None else result
+
     def run(variables: Variables) -> Value | None:
         for statement in statements:
             result = statement(variables)
