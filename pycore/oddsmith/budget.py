@@ -27,8 +27,6 @@ class Limits:
     """Bytes in one table of weights."""
     throws: int = 100_000
     """Dice thrown in one sample roll."""
-    rolls: int = 12
-    """Rolls compared at once."""
     program_length: int = 100_000
     """Characters in an AnyDice program."""
     program_nesting: int = 100
@@ -52,6 +50,8 @@ class Limits:
 
 
 DEFAULT_LIMITS = Limits()
+MOST_ROLLS = 12
+"""Rolls in one report of the dice calculator."""
 SHRINK_DICE = "Use fewer dice, dice with fewer sides, or fewer rolls inside one another."
 
 

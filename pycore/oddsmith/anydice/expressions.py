@@ -178,7 +178,7 @@ def _selection(operands: _Operands, settings: Settings) -> Code:
                 return b[a - 1] if 0 < a <= len(b) else 0
             if type(b) is int and (found := digit(a, b, settings.highest_first)) is not None:
                 return found
-        elif type(a) is tuple and type(b) is tuple and len(a) < SHORT:
+        elif type(a) is tuple and type(b) is tuple and 3 * len(a) < SHORT:
             return sum([b[position - 1] for position in a if 0 < position <= len(b)])
         return in_general(a, b)
 

@@ -68,7 +68,9 @@ def _count_directly(wanted: Value, members: Value) -> Value | None:
         return None
     if type(wanted) is int:
         return members.count(wanted)
-    return sum(map(members.count, wanted)) if type(wanted) is tuple and len(wanted) < SHORT else None
+    if type(wanted) is not tuple:
+        return None
+    return sum(map(members.count, wanted)) if len(wanted) * len(members) < 3 * SHORT else _count(wanted, members)
 
 
 def _higher_directly(a: Value, b: Value) -> Value | None:

@@ -123,7 +123,7 @@ class Machine:
         self._depth = self._deepest = depth + 1
         result = function.shortcut(arguments) if function.shortcut else None
         if result is None:
-            self.budget.left -= _CALL_COST + len(variables) // 8
+            self.budget.left -= 3 * _CALL_COST + len(variables) // 8
             result = self._bind(name, arguments, variables.copy())
         known = result, self._deepest - depth
         if len(self._results) > _MOST_REMEMBERED:

@@ -171,7 +171,7 @@ def _at(left: Value, right: Value, highest_first: bool) -> Value:
     if isinstance(left, Pool):
         raise OddsmithError("A position cannot be dice. Pass them to a function with a parameter such as P:n.")
     positions = left if isinstance(left, tuple) else (left,)
-    charge(2 * len(positions))
+    charge(20 + 2 * len(positions))
     if isinstance(right, Pool):
         return _select(positions, right, highest_first)
     members = right if isinstance(right, tuple) else _digits(right)[:: 1 if highest_first else -1]

@@ -37,7 +37,9 @@ def _cost(block: tree.Block) -> int:
     """Steps for one run, by its dearest path. Loops and calls pay for themselves."""
     cost = 1
     for statement in block:
-        cost += 1 + sum(8 if isinstance(node, tree.Call) else 3 for node in tree.all_expressions(statement))
+        cost += 1 + sum(
+            10 if isinstance(node, tree.Call | tree.Listing) else 3 for node in tree.all_expressions(statement)
+        )
         if isinstance(statement, tree.Branch):
             cost += max(_cost(statement.otherwise), *(_cost(arm.body) for arm in statement.arms))
     return cost

@@ -15,7 +15,7 @@ EXPLODE_DEPTH, FUNCTION_DEPTH = "explode depth", "maximum function depth"
 
 ZERO_POWER = "zero to a negative power"
 
-SHORT = 48
+SHORT = 24
 """A sequence shorter than this is scanned within the fixed cost of an operation."""
 
 _ERROR_BITS = 2048

@@ -7,7 +7,7 @@ from functools import lru_cache
 from random import randrange
 from typing import Any, NamedTuple
 
-from oddsmith.budget import DEFAULT_LIMITS, Budget
+from oddsmith.budget import DEFAULT_LIMITS, MOST_ROLLS, Budget
 from oddsmith.calculators.form import Calculator, Example, Field, ProgramInNotationError
 from oddsmith.calculators.report import (
     Amount,
@@ -72,7 +72,7 @@ def report(values: dict[str, Any]) -> Report:
 
 @lru_cache(maxsize=1)  # so that another view or another sample of a large roll is quick
 def _entries(text: str) -> tuple[_Entry, ...]:
-    most = DEFAULT_LIMITS.rolls
+    most = MOST_ROLLS
     if _PROGRAM.match(plain(text[: DEFAULT_LIMITS.program_length])):
         raise ProgramInNotationError("That is an AnyDice program, not dice notation.", text=text)
     if len(text) > most * DEFAULT_LIMITS.length:
