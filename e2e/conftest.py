@@ -40,8 +40,13 @@ def playwright():
 
 
 @pytest.fixture(scope="session")
-def browser(playwright):
-    with browser_type(playwright).launch(**launch_options(playwright)) as launched:
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="session")
+def browser(playwright, downloads):
+    with browser_type(playwright).launch(downloads_path=downloads, **launch_options(playwright)) as launched:
         yield launched
 
 
@@ -61,7 +66,11 @@ def running(browser, site):
 @pytest.fixture
 def app(running):
     """One page for many tests, since starting Python takes longer than most of them."""
+    running.page.bring_to_front()
     running.page.set_viewport_size(DESKTOP)
+    # One failure that leaves the site must not fail every later test.
+    if not running.page.locator("#page").count():
+        running.load("save/").settled()
     running.follow("")
     running.page.evaluate("document.querySelector('#notices').replaceChildren()")
     yield running

@@ -1,7 +1,7 @@
 // Put before the worker's own code, so that certain rolls go wrong on cue, however fast or slow the computer is.
 
 addEventListener("message", async ({ data }) => {
-  const roll = typeof data === "string" ? JSON.parse(data).inputs.expression : "";
+  const roll = JSON.parse(data).inputs.expression;
   if (roll === "1d6 # endless") {
     postMessage({ type: "started" });
     for (;;);

@@ -1,6 +1,6 @@
 // Runs before the site's own scripts, and notes what a test cannot see from outside.
 
-globalThis.spy = { workers: [], blobs: new Map(), violations: [], copied: null };
+globalThis.spy = { workers: [], blobs: new Map(), violations: [], fileName: "" };
 
 globalThis.Worker = class extends Worker {
   requests = [];
@@ -11,7 +11,7 @@ globalThis.Worker = class extends Worker {
   }
 
   postMessage(message) {
-    if (typeof message === "string") this.requests.push(JSON.parse(message));
+    this.requests.push(JSON.parse(message));
     super.postMessage(message);
   }
 };
@@ -28,6 +28,7 @@ spy.exported = (button) =>
   new Promise((resolve) => {
     HTMLAnchorElement.prototype.click = function () {
       delete HTMLAnchorElement.prototype.click;
+      spy.fileName = this.download;
       resolve(spy.blobs.get(this.href).text());
     };
     new MutationObserver(() => {

@@ -87,4 +87,4 @@ def test_a_rewrite_is_one_tap(app):
 def test_a_rewrite_by_keyboard_returns_to_the_field(app):
     app.enter("dice", {"expression": "5d10x10"}).button("Use 5d10*10").press("Enter")
     app.answers("275")
-    expect(app.field("expression")).to_be_focused()
+    app.has_focus_on("[name=expression]")

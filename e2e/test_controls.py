@@ -1,12 +1,12 @@
 """Buttons, keys, charts, announcements, copying and saving."""
 
-import re
-from pathlib import Path
+import time
+from contextlib import suppress
 
 import pytest
 from playwright.sync_api import expect
 
-from e2e.app import link, native
+from e2e.app import PATIENCE_MS, link, native
 from oddsmith.calculators import CALCULATORS
 
 
@@ -17,6 +17,18 @@ def pasted(app):
     holder.press("ControlOrMeta+v")
     expect(holder).not_to_have_value("")
     return holder.evaluate("holder => { holder.remove(); return holder.value }")
+
+
+def arrives(content, folder):
+    """Firefox's driver does not report a download made from a blob, so the folder is watched instead."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while time.monotonic() < deadline:
+        # A file is renamed once it is whole.
+        with suppress(FileNotFoundError):
+            if any(file.read_bytes() == content for file in folder.iterdir()):
+                return True
+        time.sleep(0.05)
+    return False
 
 
 def test_steppers_by_tap_and_by_arrow_key(app):
@@ -63,7 +75,7 @@ def test_roll_again_forgets_the_seed_and_keeps_the_focus(app):
     app.button("Roll again").press("Enter")
     expect(app.page.locator(".thrown")).not_to_have_text(before)
     expect(app.field("seed")).to_have_value("")
-    expect(app.button("Roll again")).to_be_focused()
+    app.has_focus_on("[data-again]")
 
 
 def test_a_chart_reads_out_by_key_and_by_pointer(app):
@@ -107,11 +119,8 @@ def test_copying_without_the_clipboard_interface(visitor):
 
 
 @pytest.mark.parametrize(("kind", "encoding"), [("csv", "utf-8-sig"), ("svg", "utf-8")])
-def test_a_download_reaches_the_disk(app, kind, encoding):
-    inputs = {"expression": "2d4 # Épée"}
-    app.show("dice", **inputs)
-    with app.page.expect_download() as download:
-        app.page.get_by_role("button", name=re.compile(f"Download {kind.upper()}: ")).click()
-    assert download.value.suggested_filename == f"oddsmith-dice-odds.{kind}"
-    text = native("dice", inputs, format=kind, section="odds")["file"]
-    assert Path(download.value.path()).read_bytes() == text.encode(encoding)
+def test_a_download_reaches_the_disk(app, downloads, kind, encoding):
+    text = app.show("dice", expression="2d4 # Épée").exported(kind, "odds")
+    assert app.page.evaluate("spy.fileName") == f"oddsmith-dice-odds.{kind}"
+    app.page.locator(f"[data-export={kind}][value=odds]").click()
+    assert arrives(text.encode(encoding), downloads)

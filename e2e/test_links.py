@@ -68,7 +68,7 @@ def test_moving_between_calculators_keeps_python_running(app):
     ):
         app.page.locator("nav").get_by_role("link", name=label, exact=True).click()
         app.wait_for(f"main[data-calculator={name}]").settled()
-        expect(app.page.locator("h1")).to_be_focused()
+        app.has_focus_on("h1")
         assert app.page.evaluate("location.href").startswith(app.url + CALCULATORS[name].path)
     assert app.page.evaluate("globalThis.stayed")
     assert app.workers() == workers

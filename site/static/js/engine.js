@@ -19,6 +19,13 @@ const PATIENCE_MS = 700;
 const NOT_LOADED = "The calculator could not be loaded. Check your connection, then try again.";
 const CRASHED = "The calculator stopped while working on this. Try again, or try something smaller.";
 
+// A worker made from a blob inherits the page's content security policy; one loaded by its address would not.
+// The import is dynamic because Firefox sends a blob's static imports past the service worker, which fails offline.
+const LAUNCHER = `import(${JSON.stringify(`${APP}js/worker.js`)})
+  .then((worker) => worker.start(${JSON.stringify(RUNTIME)}, ${JSON.stringify(`${APP}oddsmith.zip`)}))
+  .catch((error) => postMessage({ type: "failed", reason: String(error) }));`;
+const WORKER = URL.createObjectURL(new Blob([LAUNCHER], { type: "text/javascript" }));
+
 /** Sends a "change" event whenever `state` or `progress` changes. */
 export class Engine extends EventTarget {
   /** @type {"loading" | "ready" | "failed"} */
@@ -61,16 +68,13 @@ export class Engine extends EventTarget {
   #restart() {
     this.#stop("loading");
     this.#watch(STALLED_MS);
-    // A worker made from a blob inherits the page's content security policy; one loaded by its address would not.
-    const source = new Blob([`import ${JSON.stringify(`${APP}js/worker.js`)};`], { type: "text/javascript" });
     try {
-      const worker = new Worker(URL.createObjectURL(source), { type: "module" });
+      const worker = new Worker(WORKER, { type: "module" });
       worker.onmessage = ({ data }) => worker === this.#worker && this.#hear(data);
       worker.onerror = (event) => {
         event.preventDefault();
         if (worker === this.#worker) this.#died();
       };
-      worker.postMessage({ runtime: RUNTIME, archive: `${APP}oddsmith.zip` });
       this.#worker = worker;
     } catch {
       this.#died();

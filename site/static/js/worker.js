@@ -1,25 +1,22 @@
-// Runs Python. The page's first message says where the files are; each later one is a request for the bridge.
+// Runs Python. Each message from the page is a request for the bridge.
 
 const scope = /** @type {DedicatedWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const plainFetch = scope.fetch.bind(scope);
 let received = 0;
 
-scope.onmessage = async ({ data: { runtime, archive } }) => {
-  try {
-    const respond = await load(runtime, archive);
-    scope.onmessage = ({ data }) => {
-      scope.postMessage({ type: "started" });
-      try {
-        scope.postMessage({ type: "reply", reply: respond(data) });
-      } catch (error) {
-        fail(error);
-      }
-    };
-    scope.postMessage({ type: "ready" });
-  } catch (error) {
-    fail(error);
-  }
-};
+/** @param {string} runtime Pyodide's folder @param {string} archive the package */
+export async function start(runtime, archive) {
+  const respond = await load(runtime, archive);
+  scope.onmessage = ({ data }) => {
+    scope.postMessage({ type: "started" });
+    try {
+      scope.postMessage({ type: "reply", reply: respond(data) });
+    } catch (error) {
+      fail(error);
+    }
+  };
+  scope.postMessage({ type: "ready" });
+}
 
 /** @param {unknown} error */
 function fail(error) {
