@@ -117,7 +117,7 @@ REFUSED = [
     Refused("save", {"dc": "twelve"}, "dc", "not a whole number"),
     Refused("save", {"dc": ""}, "dc", "This is needed"),
     Refused("save", {"bonus": "+d6 -"}, "bonus", "must come after"),
-    Refused("save", {"hp": "10"}, "hp", "need damage"),
+    Refused("save", {"hp": "10"}, "damage", "need damage"),
     Refused("dice", {"expression": "5d10x10"}, "expression", "Say which you mean"),
     Refused("dice", {"expression": "2d6\n(1d4"}, "expression", "never closed"),
     Refused("dice", {"expression": "99999999d99999999"}, "expression", "past the limit"),

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import product
 
@@ -194,6 +195,15 @@ def test_programs_as_people_save_them(encoding):
         ('set "explode depth" to 0', 1, 1, "1 or more"),
         ("output d4@3d6", 1, 10, "P:n"),
         ("output 0^-1", 1, 9, "no negative power"),
+        ("output 3D6", 1, 8, "small d"),
+        ("Output 3d6", 1, 1, "small letters"),
+        ("output [Highest 1 of 2d20]", 1, 9, "small letters"),
+        ("output 4dF", 1, 9, "d{-1..1}"),
+        ("output 4d6kh3", 1, 9, "[highest 3 of 4d6]"),
+        ("output 1 == 2", 1, 10, "once"),
+        ("loop N over 1..5 { }", 1, 8, "braces"),
+        ("function: f A B { result: A } output [f 2d4 d4]", 1, 38, "run together"),
+        ("function: f { if [f] { result: 1 } } output [f]", 1, 18, "Set that higher"),
         ('output legacy "4d6h3"', 1, 8, "Write the roll itself"),
     ],
 )
@@ -225,9 +235,12 @@ def test_only_the_outputs_that_a_quirk_reached_say_so():
 )
 def test_rounded_weights_stay_within_their_bound(step):
     program = f"function: thin N:n {{ if N != 4 {{ result: N }} }} X: d6 loop I over {{1..8}} {{ X: {step} }} output X"
-    [exact], [rounded] = run(program, limits=Limits(weight_bits=10**6)), run(program, limits=Limits(weight_bits=200))
-    assert exact.error == 0
-    assert 0 < rounded.error < Fraction(1, 10**6)
+    [exact], [rounded] = (
+        run(program, limits=Limits(program_weight_bits=10**6)),
+        run(program, limits=Limits(program_weight_bits=200)),
+    )
+    assert exact.error_bound == 0
+    assert 0 < rounded.error_bound < Fraction(1, 10**6)
     assert (rounded.distribution.min, rounded.distribution.max) == (exact.distribution.min, exact.distribution.max)
     for face, chance in exact.distribution.items():
         bounds = rounded.distribution.exactly(face)
@@ -244,6 +257,10 @@ def test_rounded_weights_stay_within_their_bound(step):
         "output " + "9" * 6000,
         "output " + "-" * 5000 + "1",
         "X: 2 loop N over {1..99} { X: X * X }",
+        "X: 2 loop N over {1..99999} { X: X + X }",
+        "X: 2 loop N over {1..99999} { X: -{X, X} }",
+        "X: d2 loop N over {1..99999} { X: X * 3 }",
+        "X: d6 loop N over {1..14} { X: [highest of X and X] } function: f V:n { if V < 6 { result: V } } output [f X]",
         "X: {1} loop N over {1..99} { X: {X, X} }",
         "loop A over {1..9999} { loop B over {1..9999} { X: 1 } }",
         "loop N over {1..2000} { output N }",
@@ -258,6 +275,19 @@ def test_huge_programs_are_refused(program):
     before = sys.getrecursionlimit()
     with pytest.raises(LimitError):
         run(program, limits=Limits(program_work=2_000_000))
+    assert sys.getrecursionlimit() == before
+
+
+def test_deep_programs_may_run_in_threads_side_by_side():
+    def deepest(loops):
+        program = f"""set "maximum function depth" to 999
+            function: f N {{ if N {{ result: 1 + [f N - 1] }} loop I over {{1..{loops}}} {{ X: I }} result: 0 }}
+            output [f 900]"""
+        return run(program)[0].distribution.max
+
+    before = sys.getrecursionlimit()
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(deepest, (100_000, 400_000))) == [900, 900]
     assert sys.getrecursionlimit() == before
 
 

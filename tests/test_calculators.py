@@ -149,3 +149,20 @@ def test_a_thousand_dice_get_a_whole_report(name, inputs):
     text = as_text(CALCULATORS[name].solve({"dice": "1000", **inputs}))
     assert "Chance to win" in text
     assert "left out" not in text
+
+
+@pytest.mark.parametrize("test", ["200d6 != 702", "200d6 >= 703", "200d6 = 700", "1d6! <= 100", "1d1000 < 503"])
+def test_the_marked_rows_add_up_to_the_headline(test):
+    report = CALCULATORS["dice"].solve({"expression": test})
+    table = next(section for section in report.sections if section.key == "odds").parts[1]
+    marked = [table.rows[row][-3] for row, _ in table.marked]
+    assert sum(Fraction(each.low, each.total) for each in marked) == oddsmith.dice(test).exactly(1)
+
+
+def test_json_keeps_what_the_page_shortens():
+    assert answer("dice", expression="d20")["answer"]["modes"] == list(range(1, 21))
+    edge = answer("hits", dice=12, edge=3, limit=5, threshold=4)["tables"]["edge"]
+    assert [(row["spend"], row["best"]) for row in edge] == [("none", False), ("push", False), ("reroll", True)]
+    document = answer("anydice", program='output d{} named "a" output d2 named "a"')
+    assert [(row["name"], row["label"]) for row in document["tables"]["outputs"]] == [("a", "a"), ("a (output 2)", "a")]
+    assert [each["name"] for each in document["distributions"]] == ["a (output 2)"]

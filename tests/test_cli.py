@@ -71,14 +71,15 @@ def test_a_refusal_goes_to_standard_error(run, arguments, words):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_pipe_gets_one_answer_a_line_and_survives_a_bad_one(run, encoding):
     status, out, err = run("dice", "--json", stdin="2d6\r\n\r\n2d\r\nd4\r\n".encode(encoding))
-    first, bad, last = map(json.loads, out.splitlines())
+    first, blank, bad, last = map(json.loads, out.splitlines())
+    assert "no roll" in blank["error"]["message"]
     assert (first["answer"]["max"], bad["error"]["field"], last["answer"]["max"]) == (12, "expression", 4)
     assert status == 2
     assert "line 3" in err
 
 
 def test_a_terminal_asks_for_what_is_missing_and_asks_again(run):
-    status, out, err = run("shadowrun", "--dice", "6", stdin=b"four\n1\n2\n4\n", terminal=True)
+    status, out, err = run("shadowrun", "--dice", "6", stdin=b"four\n1\n4\n2\n", terminal=True)
     assert status == 0
     assert "57/64" in out
     assert "not a whole number" in err
@@ -114,3 +115,24 @@ def test_anydice_reads_a_file_or_standard_input(run, tmp_path):
     status, _, err = run("anydice", "-", stdin=b"output 1\noutput X")
     assert status == 2
     assert "line 2, column 8" in err
+
+
+def test_a_pipe_survives_a_zero_byte_and_a_huge_line(run):
+    _, out, _ = run("dice", "--json", stdin=b"d2\n2d6\0\n" + b"1" * 2_500_000 + b"\nd4\n")
+    assert ["error" in json.loads(line) for line in out.splitlines()] == [False, True, True, False]
+
+
+def test_like_lines_do_not_fall_alike_under_one_seed(run):
+    _, out, _ = run("dice", "-", "--json", "--seed", "1", stdin=b"d1000\nd1000\n")
+    assert len({json.loads(line)["samples"][0]["total"] for line in out.splitlines()}) == 2
+
+
+def test_a_terminal_asks_for_the_field_that_would_mend_a_refusal(run):
+    status, out, _ = run("save", "--hp", "5", stdin=b"11\n\n\n\n10\n", terminal=True)
+    assert status == 0
+    assert "Drop from 5 HP to 0  100%" in out
+
+
+def test_choices_are_taken_by_label_and_however_punctuated(run):
+    assert json.loads(run("hits", "--dice", "3", "--edition", "4th", "--json")[1])["inputs"]["edition"] == 4
+    assert json.loads(run("dice", "d4", "--view", "AtLeast", "--json")[1])["inputs"]["view"] == "at-least"

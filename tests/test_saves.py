@@ -115,7 +115,7 @@ def test_a_bonus_with_opposed_tails_gives_bounds():
         ({"damage": None}, "damage"),
         ({"damage": "99999999d99999999"}, "damage"),
         ({"on_success": "all"}, "on_success"),
-        ({"hp": 5}, "hp"),
+        ({"hp": 5}, "damage"),
         ({"hp": 0, "damage": "d6"}, "hp"),
     ],
 )

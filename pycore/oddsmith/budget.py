@@ -37,9 +37,9 @@ class Limits:
     """Digits in a number of an AnyDice program."""
     program_work: int = 150_000_000
     """Steps of computing for an AnyDice program."""
-    outputs: int = 1_000
+    program_outputs: int = 1_000
     """Outputs of an AnyDice program."""
-    weight_bits: int = 8_192
+    program_weight_bits: int = 8_192
     """Size of the weights past which an AnyDice program carries on with rounded ones."""
 
     def __post_init__(self) -> None:
@@ -61,6 +61,8 @@ class Budget:
     __slots__ = ("_token", "cure", "left", "limits")
 
     def __init__(self, limits: Limits | None = None, *, work: int | None = None, cure: str = SHRINK_DICE) -> None:
+        if limits is not None and not isinstance(limits, Limits):
+            raise OddsmithError("Give an oddsmith.Limits, or None.", field="limits")
         self.limits = limits or DEFAULT_LIMITS
         self.left = work or self.limits.work
         self.cure = cure

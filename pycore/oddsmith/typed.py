@@ -56,13 +56,27 @@ def decoded(data: bytes) -> str:
     """A file's text, in whichever encoding an editor saved it, with plain line breaks."""
     encoding = _encoding(data)
     try:
-        text = data.decode(encoding)
+        text = _plain_breaks(data.decode(encoding)) if is_wide(data) else narrow_text(data)
     except UnicodeDecodeError:
-        if encoding != "utf-8-sig":
-            raise OddsmithError(f"The file starts as {encoding.upper()} but is damaged. Save it as UTF-8.") from None
-        text = data.decode("cp1252", errors="replace")
+        raise OddsmithError(f"The file starts as {encoding.upper()} but is damaged. Save it as UTF-8.") from None
     if "\0" in text:
         raise OddsmithError("That is not a text file. Save it as plain text in UTF-8.")
+    return text
+
+
+def is_wide(data: bytes) -> bool:
+    """Whether this is, or starts, a text in UTF-16 or UTF-32."""
+    return _encoding(data) != "utf-8-sig"
+
+
+def narrow_text(data: bytes) -> str:
+    try:
+        return _plain_breaks(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        return _plain_breaks(data.decode("cp1252", errors="replace"))
+
+
+def _plain_breaks(text: str) -> str:
     # DOS ended its files with Ctrl+Z.
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 

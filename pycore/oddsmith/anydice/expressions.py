@@ -9,13 +9,14 @@ from oddsmith.anydice import tree
 from oddsmith.anydice.machine import Machine
 from oddsmith.anydice.operators import ARITHMETIC, RELATIONS, digit
 from oddsmith.anydice.settings import Settings
-from oddsmith.anydice.values import SHORT, Pool, Value, Variables, as_number
+from oddsmith.anydice.values import SHORT, SMALL, Pool, Value, Variables, as_number, large
 from oddsmith.budget import charge
 from oddsmith.errors import OddsmithError, Span
 
 Code = Callable[[Variables], Value]
 
 _Known = tuple[int, str]
+_LOWEST_SMALL = -SMALL
 _NO_NAME = "?"
 _UNKNOWN = 0, _NO_NAME
 
@@ -139,12 +140,14 @@ def _calculation(operands: _Operands, step: tree.Step) -> Code:
         b = b_number or (variables[b_name] if b_name in variables else right(variables))
         try:
             if on_numbers and type(a) is int and type(b) is int:
-                return on_numbers(a, b)
-            if on_numbers and not isinstance(a, Pool) and not isinstance(b, Pool):
-                return on_numbers(as_number(a), as_number(b))
+                result = on_numbers(a, b)
+            elif on_numbers and not isinstance(a, Pool) and not isinstance(b, Pool):
+                result = on_numbers(as_number(a), as_number(b))
+            else:
+                return in_general(a, b)
+            return result if _LOWEST_SMALL < result < SMALL else large(result)
         except OddsmithError as error:
             raise placed(error, step.span) from None
-        return in_general(a, b)
 
     return calculate
 
@@ -179,7 +182,7 @@ def _selection(operands: _Operands, settings: Settings) -> Code:
             if type(b) is int and (found := digit(a, b, settings.highest_first)) is not None:
                 return found
         elif type(a) is tuple and type(b) is tuple and 3 * len(a) < SHORT:
-            return sum([b[position - 1] for position in a if 0 < position <= len(b)])
+            return as_number(tuple([b[position - 1] for position in a if 0 < position <= len(b)]))
         return in_general(a, b)
 
     return select

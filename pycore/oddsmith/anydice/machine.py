@@ -6,12 +6,11 @@ how much depth is left. Results are remembered under just those.
 Calls recurse only through plain Python functions. Recursion through C would overflow the browser's stack.
 """
 
-from collections.abc import Hashable
-
 from oddsmith.anydice import operators
 from oddsmith.anydice.expansion import Cases, expand
 from oddsmith.anydice.functions import Function, outer_variables
 from oddsmith.anydice.library import library
+from oddsmith.anydice.memo import Memo
 from oddsmith.anydice.probes import CONTAINS, COUNT, merged
 from oddsmith.anydice.settings import Settings
 from oddsmith.anydice.values import (
@@ -29,7 +28,6 @@ from oddsmith.budget import Budget, charge
 from oddsmith.errors import LimitError, OddsmithError
 from oddsmith.exact.finite import EMPTY
 
-_MOST_REMEMBERED = 200_000
 _CALL_COST = 25
 
 
@@ -44,8 +42,8 @@ class Machine:
         self._depth = 0
         self._deepest = 0
         self._outer: dict[str, tuple[str, ...]] | None = None
-        self._results: dict[Hashable, tuple[Value, int]] = {}
-        self._dice: dict[Hashable, Value] = {}
+        self._results: Memo[tuple[Value, int]] = Memo()
+        self._dice: Memo[Value] = Memo()
         self._rolls: tuple[Pool, Cases] = NO_DIE, ()
 
     def forget(self, pool: Pool) -> None:
@@ -80,12 +78,9 @@ class Machine:
             return operators.prefix(sign, value)
         return self._dice.get((sign, value)) or self._remember((sign, value), operators.prefix(sign, value))
 
-    def _remember(self, key: Hashable, dice: Value) -> Value:
-        charge(60)
-        if len(self._dice) > _MOST_REMEMBERED:
-            self._dice.clear()
-        self._dice[key] = dice
-        return dice
+    def _remember(self, key: tuple[object, ...], dice: Value) -> Value:
+        charge(80)
+        return self._dice.keep(key, dice, (*key, dice))
 
     def call(self, name: str, arguments: list[Value], variables: Variables) -> Value:
         function, depth, most = self.functions.get(name), self._depth, self.settings.function_depth
@@ -113,7 +108,9 @@ class Machine:
         self._deepest = max(self._deepest, depth + known[1])
         return known[0]
 
-    def _run(self, name: str, arguments: list[Value], variables: Variables, key: Hashable) -> tuple[Value, int]:
+    def _run(
+        self, name: str, arguments: list[Value], variables: Variables, key: tuple[object, ...]
+    ) -> tuple[Value, int]:
         """The result of a call, and how many calls deep it went."""
         function, depth, deepest = self.functions[name], self._depth, self._deepest
         if depth >= (most := self.budget.limits.program_depth):
@@ -126,10 +123,8 @@ class Machine:
             self.budget.left -= 3 * _CALL_COST + len(variables) // 8
             result = self._bind(name, arguments, variables.copy())
         known = result, self._deepest - depth
-        if len(self._results) > _MOST_REMEMBERED:
-            self._results.clear()
         # A result that met the depth limit holds only at the same depth.
-        self._results[(depth, key) if self._deepest > self.settings.function_depth else key] = known
+        self._results.keep((depth, key) if self._deepest > self.settings.function_depth else key, known, (*key, result))
         self._depth, self._deepest = depth, deepest
         return known
 
@@ -185,6 +180,8 @@ class Machine:
         words = set(name.split()) - {"?"}
         nearest = max(self.functions, key=lambda other: (len(words & set(other.split())), -abs(len(other) - len(name))))
         cure = f"The nearest is [{nearest}]." if words & set(nearest.split()) else "Define it above this call."
+        if words == set(nearest.split()) - {"?"} and name.count("?") < nearest.count("?"):
+            cure += " Values side by side may have run together: put each in brackets."
         return OddsmithError(f"There is no function [{name[:80]}], where each ? is a value. {cure}")
 
 

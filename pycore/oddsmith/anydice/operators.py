@@ -6,37 +6,34 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 
-from oddsmith.anydice.values import ZERO_POWER, Pool, Value, as_dice, as_number, die_of, flaws_of, with_faces
-from oddsmith.budget import active_limits, charge, product_cost, quadratic_cost
-from oddsmith.errors import LimitError, OddsmithError
+from oddsmith.anydice.values import (
+    SMALL,
+    ZERO_POWER,
+    Pool,
+    Value,
+    as_dice,
+    as_number,
+    die_of,
+    flaws_of,
+    large,
+    require_size,
+    with_faces,
+)
+from oddsmith.budget import charge, quadratic_cost
+from oddsmith.errors import OddsmithError
 from oddsmith.exact import arithmetic, finite, sums
 from oddsmith.exact.finite import EMPTY, Finite
 from oddsmith.exact.keep import keep
 from oddsmith.exact.walk import Handful, walk
 
-_SMALL = 1 << 62
 # The face that AnyDice shows for 0 to a negative power among dice. Programs that meet it still run, with a note.
 _NO_VALUE = -(1 << 63)
 
 
-def _require_size(bits: int) -> None:
-    most = active_limits().program_digits
-    if bits > most * 10 // 3:
-        raise LimitError(f"That makes a number past the limit of {most:,} digits. Use smaller numbers.")
-    charge(product_cost(bits, bits), 1, bits)
-
-
-def _multiply(a: int, b: int) -> int:
-    product = a * b
-    if not -_SMALL < product < _SMALL:
-        _require_size(product.bit_length())
-    return product
-
-
 def _divide(a: int, b: int) -> int:
     """Toward 0, and 0 for a divisor of 0."""
-    if not -_SMALL < a < _SMALL:
-        _require_size(a.bit_length())
+    if not -SMALL < a < SMALL:
+        require_size(a.bit_length())
     if not b:
         return 0
     return a // b if (a < 0) == (b < 0) else -(-a // b)
@@ -49,14 +46,14 @@ def _power(base: int, exponent: int) -> int:
         return int(base ** (2 - exponent % 2)) if exponent else 1
     if exponent < 0:
         return 0
-    _require_size((abs(base).bit_length() - 1) * exponent)
+    require_size((abs(base).bit_length() - 1) * exponent)
     return int(base**exponent)
 
 
 ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
-    "*": _multiply,
+    "*": operator.mul,
     "/": _divide,
     "^": _power,
     "&": lambda a, b: 1 if a and b else 0,
@@ -80,7 +77,7 @@ def binary(sign: str, a: Value, b: Value, highest_first: bool) -> Value:
     if isinstance(a, Pool) or isinstance(b, Pool):
         return _on_dice(sign, as_dice(a).total, as_dice(b).total)
     if sign in ARITHMETIC:
-        return ARITHMETIC[sign](as_number(a), as_number(b))
+        return large(ARITHMETIC[sign](as_number(a), as_number(b)))
     relation = RELATIONS[sign]
     if isinstance(a, tuple):
         charge(len(a))
@@ -130,14 +127,14 @@ def prefix(sign: str, value: Value) -> Value:
 
 def digit(position: int, number: int, highest_first: bool) -> int | None:
     """The quick way to one digit of an everyday number, or None for any other."""
-    if not 0 <= number < _SMALL:
+    if not 0 <= number < SMALL:
         return None
     digits = str(number)
     return int(digits[position - 1 if highest_first else -position]) if 0 < position <= len(digits) else 0
 
 
 def _digits(number: int) -> tuple[int, ...]:
-    if not -_SMALL < number < _SMALL:
+    if not -SMALL < number < SMALL:
         charge(quadratic_cost(number.bit_length()))
     return Decimal(number).as_tuple().digits
 
@@ -175,7 +172,7 @@ def _at(left: Value, right: Value, highest_first: bool) -> Value:
     if isinstance(right, Pool):
         return _select(positions, right, highest_first)
     members = right if isinstance(right, tuple) else _digits(right)[:: 1 if highest_first else -1]
-    total = sum([members[position - 1] for position in positions if 1 <= position <= len(members)])
+    total = as_number(tuple([members[position - 1] for position in positions if 1 <= position <= len(members)]))
     return -total if isinstance(right, int) and right < 0 else total
 
 

@@ -1,26 +1,25 @@
 """Running a program from its text to its outputs."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsmith.anydice.machine import Machine
+from oddsmith.anydice.mistakes import explain
 from oddsmith.anydice.parser import parse
+from oddsmith.anydice.stack import stack_for
 from oddsmith.anydice.statements import compile_block
 from oddsmith.anydice.values import EXPLODE_DEPTH, FUNCTION_DEPTH, ZERO_POWER, Pool
-from oddsmith.budget import DEFAULT_LIMITS, Budget, Limits
-from oddsmith.errors import LimitError, OddsmithError
+from oddsmith.budget import Budget, Limits
+from oddsmith.errors import LimitError, OddsmithError, quoted
 from oddsmith.exact.distribution import Distribution
 from oddsmith.exact.recipe import Law, Recipe
 from oddsmith.notebook import Charted
 from oddsmith.typed import decoded
 
-_CURE = "Use fewer dice or shorter loops, above all in pools passed to a sequence parameter."
-_FRAMES_PER_CALL = 20
+_CURE = "Use fewer or smaller dice, shorter loops and sequences, or lower depths."
+_LARGEST_ERROR = Fraction(1, 10**6)
 _NOTES = {
-    EXPLODE_DEPTH: 'An explosion was cut off at the "explode depth" of {}, so its highest results are missing.',
+    EXPLODE_DEPTH: 'It uses a die whose explosions stop at the "explode depth" of {}, which may change these odds.',
     FUNCTION_DEPTH: 'Calls past the "maximum function depth" of {} did not run, and gave an empty die instead.',
     ZERO_POWER: "0 has no negative power. As in AnyDice, those cases show as {}, so the statistics mean nothing.",
 }
@@ -30,7 +29,7 @@ _NOTES = {
 class Output(Charted):
     label: str
     distribution: Distribution
-    error: Fraction
+    error_bound: Fraction
     """0 if exact. Otherwise weights were rounded, no chance is off by more than this, and chances are Bounds."""
     notes: tuple[str, ...]
     """Says so if a depth setting cut this output short, or it holds a face with no true value."""
@@ -40,7 +39,7 @@ def run(program: str | bytes, *, limits: Limits | None = None) -> list[Output]:
     """The outputs of an AnyDice program, given as text or as the bytes of a file."""
     if not isinstance(program, str | bytes):
         raise OddsmithError(f'A program is text such as "output 3d6", not {type(program).__name__}.')
-    limits = limits or DEFAULT_LIMITS
+    limits = Budget(limits).limits
     text = program if isinstance(program, str) else decoded(program)
     if len(text) > limits.program_length:
         raise LimitError(f"That is past the limit of {limits.program_length:,} characters in a program. Shorten it.")
@@ -48,6 +47,7 @@ def run(program: str | bytes, *, limits: Limits | None = None) -> list[Output]:
         outputs = _execute(text, limits)
     except OddsmithError as error:
         error.text = text
+        explain(error, text)
         # The traceback of a deep recursion is thousands of frames that tell the caller nothing.
         raise error.with_traceback(None) from None
     except RecursionError:
@@ -59,27 +59,18 @@ def _execute(text: str, limits: Limits) -> list[tuple[str, Pool]]:
     with Budget(limits, work=limits.program_work, cure=_CURE) as budget:
         machine = Machine(budget)
         body = compile_block(parse(text, limits), machine)
-        with _stack_for(limits.program_depth if FUNCTION_DEPTH in text else 0):
+        with stack_for(limits.program_depth if FUNCTION_DEPTH in text else 0):
             body({})
         return machine.outputs
 
 
-@contextmanager
-def _stack_for(calls: int) -> Iterator[None]:
-    """Lend Python's stack enough frames for a program that asks to recurse deeply, and take them back after."""
-    before, needed = sys.getrecursionlimit(), calls * _FRAMES_PER_CALL
-    if needed <= before:
-        yield
-        return
-    sys.setrecursionlimit(needed)
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(before)
-
-
 def _output(label: str, pool: Pool, limits: Limits) -> Output:
     die, error = pool.die, pool.flaws.bound if pool.count else Fraction(0)
+    if error > _LARGEST_ERROR:
+        raise LimitError(
+            f"The exact weights of {quoted(label)} are past the limit, and it rests on cases too rare to survive "
+            "rounding them. Repeat its steps fewer times."
+        )
     law: Law = Recipe(die.window, (die.min, die.max), size=die.size, doubt=error) if error else die
     notes = tuple(_NOTES[name].format(number) for name, number in sorted(pool.flaws.quirks))
-    return Output(label=label, distribution=Distribution(law, limits), error=error, notes=notes)
+    return Output(label=label, distribution=Distribution(law, limits), error_bound=error, notes=notes)

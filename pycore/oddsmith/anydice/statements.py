@@ -7,7 +7,7 @@ from oddsmith.anydice.expressions import compile_expression, placed, unset
 from oddsmith.anydice.functions import Body, Function, uses_of
 from oddsmith.anydice.machine import Machine
 from oddsmith.anydice.probes import Probe, tests_of
-from oddsmith.anydice.values import Pool, Value, Variables, describe, kind_of, with_faces
+from oddsmith.anydice.values import FUNCTION_DEPTH, Pool, Value, Variables, describe, kind_of, with_faces
 from oddsmith.budget import charge
 from oddsmith.errors import LimitError, OddsmithError, Span
 
@@ -119,12 +119,7 @@ def _branch(node: tree.Branch, machine: Machine) -> Body:
         for condition, body, span in arms:
             value = condition(variables)
             if type(value) is not int:
-                cure = (
-                    "Pass the dice to a function with a parameter such as N:n."
-                    if type(value) is Pool
-                    else "Compare it with a number."
-                )
-                raise OddsmithError(f'"if" needs a number, and this is {kind_of(value)}. {cure}', span=span)
+                raise _no_number(value, span)
             if value:
                 return body(variables)
         return otherwise(variables) if otherwise else None
@@ -132,8 +127,17 @@ def _branch(node: tree.Branch, machine: Machine) -> Body:
     return branch
 
 
+def _no_number(value: Value, span: Span) -> OddsmithError:
+    cure = "Compare it with a number."
+    if isinstance(value, Pool):
+        cure = "Pass the dice to a function with a parameter such as N:n."
+        if any(name == FUNCTION_DEPTH for name, _ in value.flaws.quirks):
+            cure = f'A call past the "{FUNCTION_DEPTH}" gave an empty die. Set that higher.'
+    return OddsmithError(f'"if" needs a number, and this is {kind_of(value)}. {cure}', span=span)
+
+
 def _show(node: tree.Show, machine: Machine) -> Body:
-    code, most = compile_expression(node.value, machine), machine.budget.limits.outputs
+    code, most = compile_expression(node.value, machine), machine.budget.limits.program_outputs
 
     def show(variables: Variables) -> None:
         if len(machine.outputs) >= most:

@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
 from oddsmith.budget import active_limits, charge, pass_cost, product_cost
+from oddsmith.errors import LimitError
 from oddsmith.exact import finite, sums
 from oddsmith.exact.finite import EMPTY, Finite
 
@@ -15,6 +16,8 @@ EXPLODE_DEPTH, FUNCTION_DEPTH = "explode depth", "maximum function depth"
 
 ZERO_POWER = "zero to a negative power"
 
+SMALL = 1 << 62
+"""A number below this is handled within the fixed cost of an operation."""
 SHORT = 24
 """A sequence shorter than this is scanned within the fixed cost of an operation."""
 
@@ -62,7 +65,7 @@ class Pool:
         return self._total
 
     def _summed(self) -> "Pool":
-        if self.count * self.die.bits <= 2 * active_limits().weight_bits or self.die.bits <= _COARSE_BITS:
+        if self.count * self.die.bits <= 2 * active_limits().program_weight_bits or self.die.bits <= _COARSE_BITS:
             return die_of(sums.repeat(self.die, self.count), flaws_of([self]))
         # The sum would be rounded anyway, and rounding on the way saves making it in full.
         half = Pool(self.count // 2, self.die, self.flaws).total
@@ -78,6 +81,19 @@ Variables: TypeAlias = dict[str, Value]
 NO_DIE = Pool(0, EMPTY)
 
 
+def require_size(bits: int) -> None:
+    """Pay for a large number, or refuse it."""
+    most = active_limits().program_digits
+    if bits > most * 10 // 3:
+        raise LimitError(f"That makes a number past the limit of {most:,} digits. Use smaller numbers.")
+    charge(product_cost(bits, bits), 1, bits)
+
+
+def large(number: int) -> int:
+    require_size(number.bit_length())
+    return number
+
+
 def flaws_of(values: Iterable[Value]) -> Flaws:
     """Those of anything made from one roll of each value: it is wrong only if one of their dice is."""
     flaws = FLAWLESS
@@ -89,7 +105,9 @@ def flaws_of(values: Iterable[Value]) -> Flaws:
 
 def die_of(table: Finite, flaws: Flaws = FLAWLESS) -> Pool:
     """A new die, with rounded weights if the exact ones are past the limit."""
-    most = active_limits().weight_bits
+    if table.total and table.size >= SMALL:
+        require_size(table.size.bit_length())
+    most = active_limits().program_weight_bits
     if table.bits > most:
         table = table.reduced()
         if table.bits > most:
@@ -114,7 +132,8 @@ def as_number(value: int | tuple[int, ...]) -> int:
         return value
     if len(value) >= SHORT:
         charge(len(value) // 4)
-    return sum(value)
+    total = sum(value)
+    return total if -SMALL < total < SMALL else large(total)
 
 
 def as_dice(value: Value) -> Pool:

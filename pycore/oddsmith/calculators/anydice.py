@@ -1,12 +1,12 @@
 """The dice calculator's second form, for AnyDice programs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from oddsmith.budget import DEFAULT_LIMITS, Budget
 from oddsmith.calculators.form import Calculator, Example, Field
-from oddsmith.calculators.report import Figure, Missing, Remark, Report, Section, Series, chance, plural
+from oddsmith.calculators.report import Figure, Missing, Remark, Report, Section, Series, Table, chance, plural
 from oddsmith.calculators.sections import MOST_ROWS, VIEW, odds_section, percentiles, side_by_side, summary
 from oddsmith.errors import OddsmithError, blaming
 from oddsmith.exact.distribution import law_of
@@ -14,6 +14,7 @@ from oddsmith.exact.distribution import law_of
 if TYPE_CHECKING:
     from oddsmith.anydice import Output
 
+_RULES = "AnyDice's rules, in exact arithmetic unless an output is marked approximate."
 _LINES_IN_A_CHART = 6
 _OPEN_CHARTS = 2
 _MOST_CELLS = 20_000
@@ -27,12 +28,22 @@ def report(values: dict[str, Any]) -> Report:
         outputs = _run(program)
         if not outputs:
             raise OddsmithError('The program shows nothing. Add a line such as "output 3d6".')
+        named = _named(outputs)
         series = [
-            Series(_name(each), law_of(each.distribution)) for each in outputs if each.distribution.min is not None
+            Series(name, law_of(each.distribution)) for name, each in named.items() if each.distribution.min is not None
         ]
-        question = _name(outputs[0]) if len(outputs) == 1 else plural(len(outputs), "output", "outputs")
+        question = next(iter(named)) if len(outputs) == 1 else plural(len(outputs), "output", "outputs")
+        answer = Report(
+            question,
+            Figure("mean", "Average", Missing("none")),
+            (),
+            (),
+            _RULES,
+            remarks=_remarks(named),
+            data=(("outputs", _as_data(named)),),
+        )
         if not series:
-            return Report(question, Figure("mean", "Average", Missing("none")), (), (), remarks=_remarks(outputs))
+            return answer
         with Budget(work=DEFAULT_LIMITS.program_work, cure="Make fewer or smaller outputs."):
             average, *figures = summary(series[0].law)
             if len(outputs) == 1:
@@ -41,13 +52,7 @@ def report(values: dict[str, Any]) -> Report:
                 average, figures = average._replace(label=f"Average of {series[0].name}"), []
                 sections = [side_by_side("Output", series), *_charts(series, view)]
             sections.append(percentiles("Output", series)._replace(folded=len(series) > _LINES_IN_A_CHART))
-    approximate = any(each.error for each in outputs)
-    rules = (
-        "AnyDice's rules, with rounded weights where marked."
-        if approximate
-        else "AnyDice's rules, in exact arithmetic."
-    )
-    return Report(question, average, tuple(figures), tuple(sections), rules, remarks=_remarks(outputs))
+    return answer._replace(headline=average, figures=tuple(figures), sections=tuple(sections))
 
 
 @lru_cache(maxsize=1)  # so that another view of a slow program is quick
@@ -57,10 +62,25 @@ def _run(program: str) -> Sequence["Output"]:
     return run(program)
 
 
-def _name(output: "Output") -> str:
-    label = " ".join(output.label.split()) or "unnamed"
-    label = label if len(label) <= _LONGEST_NAME else label[: _LONGEST_NAME - 1] + "…"
-    return f"{label} (approximate)" if output.error else label
+def _named(outputs: Sequence["Output"]) -> dict[str, "Output"]:
+    """Each output by a name of its own, short enough to show."""
+    named: dict[str, Output] = {}
+    for number, output in enumerate(outputs, 1):
+        name = " ".join(output.label.split()) or f"output {number}"
+        name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        name += " (approximate)" * bool(output.error_bound)
+        while name in named:
+            name += f" (output {number})"
+        named[name] = output
+    return named
+
+
+def _as_data(named: Mapping[str, "Output"]) -> Table:
+    columns = tuple((key, key) for key in ("name", "label", "error_bound", "notes"))
+    return Table(
+        columns,
+        tuple((name, each.label, chance(each.error_bound), " ".join(each.notes)) for name, each in named.items()),
+    )
 
 
 def _charts(series: Sequence[Series], view: str) -> list[Section]:
@@ -79,14 +99,14 @@ def _charts(series: Sequence[Series], view: str) -> list[Section]:
     return sections
 
 
-def _remarks(outputs: Sequence["Output"]) -> tuple[Remark, ...]:
+def _remarks(outputs: Mapping[str, "Output"]) -> tuple[Remark, ...]:
     concerned: dict[str, list[str]] = {}
-    for output in outputs:
+    for name, output in outputs.items():
         empty = ("There are no results: it is the empty die.",) if output.distribution.min is None else ()
         for note in (*output.notes, *empty):
-            concerned.setdefault(note, []).append(_name(output))
+            concerned.setdefault(note, []).append(name)
     remarks = [Remark(f"{_listed(names)}: {note}" if len(outputs) > 1 else note) for note, names in concerned.items()]
-    if error := max(output.error for output in outputs):
+    if error := max(output.error_bound for output in outputs.values()):
         text = "Outputs marked approximate grew too large for exact weights. No chance is off by more than {}."
         remarks.insert(0, Remark(text, (chance(error),)))
     return tuple(remarks)

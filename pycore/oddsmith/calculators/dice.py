@@ -24,20 +24,22 @@ from oddsmith.calculators.report import (
     share,
 )
 from oddsmith.calculators.rows import table_for
-from oddsmith.calculators.sections import VIEW, odds_section, percentiles, side_by_side, summary
+from oddsmith.calculators.sections import VIEW, Goal, odds_section, percentiles, side_by_side, summary
 from oddsmith.errors import LimitError, OddsmithError, Span, blaming
 from oddsmith.exact.bounds import ends
 from oddsmith.exact.distribution import Distribution
 from oddsmith.exact.finite import Finite, standing
 from oddsmith.exact.recipe import Law, statistics
 from oddsmith.notation.odds import odds_of
+from oddsmith.notation.printing import expression as expression_of
 from oddsmith.notation.reading import Reading, parse, roll, tree_of
 from oddsmith.notation.scanner import split_rolls
 from oddsmith.notation.tree import RELATIONS, Compare, Number
 from oddsmith.typed import plain
 
 _PROGRAM = re.compile(
-    r'\s*(?:\\[^\\]*\\\s*)*(?:output\b|function\s*:|set\s*"|loop\s+[A-Z_]+\s+over\b)|.*\n\s*output\b', re.DOTALL
+    r'\s*(?:\\[^\\]*\\\s*)*(?:output\b|function\s*:|set\s*"|loop\s+[A-Z_]+\s+over\b)|.*\n\s*output\b|\s*[A-Z_]+\s*:.*\boutput\b',
+    re.DOTALL,
 )
 
 
@@ -117,19 +119,22 @@ def _one(entry: _Entry, view: str) -> Report:
     headline = Figure("chance", "Chance", chance(verdict.exactly(1)))
     against = Figure("chance_against", "Chance against", chance(verdict.exactly(0)))
     if isinstance(tree.right, Number):
-        needed, left = tree.right.value, Series("Total", odds_of(tree.left))
+        left = Series(expression_of(tree.left), odds_of(tree.left))
         odds = odds_section(
             "odds",
             "Every total",
             "Total",
             [left],
             view=view,
-            succeeds=lambda total: RELATIONS[tree.relation](total, needed),
+            goal=Goal(RELATIONS[tree.relation], tree.right.value),
             ways=True,
         )
         average = Figure("mean_total", "Average total", Amount(statistics(left.law)[0]))
         return Report(series.name, headline, (against, average), (odds,))
-    sides = [Series("Left side", odds_of(tree.left)), Series("Right side", odds_of(tree.right))]
+    sides = [
+        Series(f"{name}: {expression_of(side)}", odds_of(side))
+        for name, side in (("Left", tree.left), ("Right", tree.right))
+    ]
     return Report(series.name, headline, (against,), (odds_section("odds", "Each side", "Total", sides, view=view),))
 
 
@@ -145,7 +150,8 @@ def _several(entries: Sequence[_Entry], view: str) -> Report:
     else:
         means = [statistics(each.law)[0] for each in series]
         best = max(range(len(series)), key=lambda index: ends(means[index]))
-        headline, figures = Figure("highest_mean", f"Highest average: {names[best]}", Amount(means[best])), ()
+        headline = Figure("highest_mean", f"Highest average: {names[best]}", Amount(means[best]))
+        figures = (Figure("highest", "Best on average", names[best]),)
         columns = (("name", "Roll"), ("against", "Against"), ("win", "Wins"), ("tie", "Ties"), ("lose", "Loses"))
         table = Table(columns, tuple((a.name, b.name, *chances) for a, b, *chances in pairs), fractions="win")
         sections.append(Section("head_to_head", "Head to head", (table,)))
@@ -166,7 +172,7 @@ def _match(ours: Law, theirs: Law) -> tuple[Cell, Cell, Cell]:
 
 def _samples(text: str, entries: Sequence[_Entry], seed: int) -> tuple[list[Section], list[Remark]]:
     samples, remarks = [], []
-    for index, (span, _, (name, law)) in enumerate(entries):
+    for index, (span, reading, (name, law)) in enumerate(entries):
         try:
             # Like rolls on two lines must not fall alike.
             rolled = roll(text[slice(*span)], seed=f"{seed} {index}" if index else seed)
@@ -175,7 +181,7 @@ def _samples(text: str, entries: Sequence[_Entry], seed: int) -> tuple[list[Sect
             continue
         odds = Distribution(law)
         below, above = odds.at_most(rolled.total - 1), odds.at_least(rolled.total + 1)
-        samples.append(Sample(name, rolled, seed, chance(below), chance(above)))
+        samples.append(Sample(name, rolled, seed, chance(below), chance(above), isinstance(tree_of(reading), Compare)))
     title = "A sample roll" if len(entries) == 1 else "Sample rolls"
     return [Section("samples", title, tuple(samples))] if samples else [], remarks
 

@@ -41,13 +41,20 @@ class Field(NamedTuple):
                 return self.read(self.default) if self.default else None
             return whole_number(text) if self.kind == "number" else self._chosen(word, text)
 
-    def _chosen(self, word: str, text: str) -> str:
-        values = [value for value, _ in self.options]
-        word = word.replace("_", "-").replace(" ", "-")
-        found = [word] if word in values else [value for value in values if len(word) > 2 and value.startswith(word)]
+    def _chosen(self, word: str, text: str) -> str | int:
+        """By value or label, or the start of either, however it is punctuated."""
+        values, word = [value for value, _ in self.options], _letters(word)
+        spellings = {value: (_letters(value), _letters(label)) for value, label in self.options}
+        found = [value for value in values if word in spellings[value]] or [
+            value for value in values if len(word) > 2 and any(each.startswith(word) for each in spellings[value])
+        ]
         if len(found) != 1:
             raise OddsmithError(f"{quoted(text)} is not on offer. Choose {', '.join(values[:-1])} or {values[-1]}.")
-        return found[0]
+        return int(found[0]) if found[0].isdigit() else found[0]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 class Example(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any
 from oddsmith.budget import Budget
 from oddsmith.calculators.form import Calculator, Example, Field
 from oddsmith.calculators.opposed import charts, left_out, outcomes
-from oddsmith.calculators.report import Amount, Figure, Formula, Remark, Report, Section, Table, chance, plural
+from oddsmith.calculators.report import Amount, Figure, Formula, Named, Remark, Report, Section, Table, chance, plural
 from oddsmith.errors import LimitError, blaming
 from oddsmith.games.hits import SHRINK_POOL, ShadowrunHits, shadowrun_hits
 
@@ -14,7 +14,6 @@ _ADVICE = {"push": "push the limit", "reroll": "reroll the misses"}
 
 
 def report(values: dict[str, Any]) -> Report:
-    values = {**values, "edition": int(values["edition"])}
     result = shadowrun_hits(**values)
     with Budget(cure=SHRINK_POOL), blaming("dice"):
         headline, *figures = outcomes(result, plural(values["threshold"], "hit", "hits"))
@@ -88,11 +87,12 @@ def _adviser(values: dict[str, Any], chosen: ShadowrunHits) -> Section:
             ("critical_glitch", "Critical glitch"),
         ),
         tuple(
-            (_SPENDS[spend], chance(own), Amount(each.hits.mean), chance(each.critical_glitch))
+            (Named(spend, _SPENDS[spend]), chance(own), Amount(each.hits.mean), chance(each.critical_glitch))
             for spend, own, each in zip(spends, chances, results, strict=True)
         ),
-        frozenset({(best, 0)}),
+        frozenset({(best, 0)} if chances[best] else ()),
         fractions=aim,
+        marked_means="Best",
     )
     if best:
         advice = Formula(

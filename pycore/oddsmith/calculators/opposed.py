@@ -1,8 +1,10 @@
 """What both Shadowrun calculators show of a test, opposed or not."""
 
+import operator
+
 from oddsmith.budget import DEFAULT_LIMITS, Budget
 from oddsmith.calculators.report import Figure, Remark, Section, Series, chance
-from oddsmith.calculators.sections import odds_section
+from oddsmith.calculators.sections import Goal, odds_section
 from oddsmith.errors import LimitError
 from oddsmith.exact.distribution import Distribution, law_of
 from oddsmith.games.hits import ShadowrunHits
@@ -21,25 +23,23 @@ def outcomes(result: ShadowrunTest | ShadowrunHits, needed: str) -> list[Figure]
     ]
 
 
-def charts(
-    noun: str, ours: Distribution, needed: int | None, net: Distribution | None
-) -> tuple[list[Section], list[Remark]]:
+def charts(noun: str, ours: Distribution, needed: int, net: Distribution | None) -> tuple[list[Section], list[Remark]]:
     own = odds_section(
         noun,
         f"Every number of {noun}",
         noun.title(),
         [Series(noun.title(), law_of(ours))],
-        succeeds=None if needed is None else lambda count: count >= needed,
+        goal=Goal(operator.ge, needed),
     )
     if net is None:
         return [own], []
     name = f"Net {noun}"
     series = [Series(name, law_of(net))]
-    title, verdicts = f"{name}: yours less theirs", ("You win", "Tie or lose")
+    title, goal = f"{name}: yours less theirs", Goal(operator.gt, 0, ("You win", "Tie or lose"))
     try:
         with Budget(work=2 * DEFAULT_LIMITS.work):
             return [
-                odds_section("net", title, name, series, succeeds=lambda lead: lead > 0, verdicts=verdicts),
+                odds_section("net", title, name, series, goal=goal),
                 own,
             ], []
     except LimitError:

@@ -61,7 +61,18 @@ class Missing(NamedTuple):
     words: str
 
 
-Cell = Chance | Amount | Deviation | Points | Stretch | Missing | int | str | tuple[int, ...]
+class Ways(NamedTuple):
+    ways: int
+
+
+class Named(NamedTuple):
+    """A value for programs, and the label that people see instead."""
+
+    value: str
+    label: str
+
+
+Cell = Ways | Named | Chance | Amount | Deviation | Points | Stretch | Missing | int | str | tuple[int, ...]
 
 
 class Figure(NamedTuple):
@@ -79,6 +90,7 @@ class Table(NamedTuple):
     shaded: bool = False
     fractions: str = ""
     """The key of a column whose chances show their fractions too."""
+    marked_means: str = ""
 
 
 class Chart(NamedTuple):
@@ -106,6 +118,7 @@ class Sample(NamedTuple):
     below: Chance
     above: Chance
     """How often the roll comes out lower and higher than this one did."""
+    is_test: bool = False
 
 
 class Formula(NamedTuple):
@@ -156,6 +169,8 @@ class Report(NamedTuple):
     rules: str = ""
     readings: tuple[ReadAs, ...] = ()
     remarks: tuple[Remark, ...] = ()
+    data: tuple[tuple[str, Table], ...] = ()
+    """Tables for programs, by key, of what people are told in words."""
 
 
 def plural(count: int, one: str, many: str) -> str:

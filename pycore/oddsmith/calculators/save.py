@@ -1,5 +1,6 @@
 """The saving throw calculator."""
 
+import operator
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -22,7 +23,7 @@ from oddsmith.calculators.report import (
     chance,
     share,
 )
-from oddsmith.calculators.sections import odds_section
+from oddsmith.calculators.sections import Goal, odds_section
 from oddsmith.errors import blaming
 from oddsmith.exact import arithmetic, finite
 from oddsmith.exact.bounds import difference
@@ -172,8 +173,7 @@ def _damage(result: SavingThrow, hp: int | None) -> Section:
         "Damage taken",
         "Damage",
         [Series("Damage taken", law_of(result.damage))],
-        succeeds=None if hp is None else lambda damage: damage < hp,
-        verdicts=("Still standing", "Dropped"),
+        goal=None if hp is None else Goal(operator.lt, hp, ("Still standing", "Dropped")),
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import gcd
+from typing import NamedTuple
 
 from oddsmith.calculators.form import Field
 from oddsmith.calculators.report import (
@@ -17,6 +18,7 @@ from oddsmith.calculators.report import (
     Series,
     Stretch,
     Table,
+    Ways,
 )
 from oddsmith.calculators.rows import Row, rows_of, stretches
 from oddsmith.exact.distribution import Distribution
@@ -29,7 +31,28 @@ MOST_ROWS = 200
 
 _PERCENTILES = (5, 10, 25, 50, 75, 90, 95)
 _NO_LIMIT = Missing("no limit")
-_MOST_MODES = 4
+
+
+class Goal(NamedTuple):
+    """The outcomes that stand in some relation to a number."""
+
+    relation: Callable[[int, int], bool]
+    number: int
+    verdicts: tuple[str, str] = ("Succeeds", "Fails")
+
+    def split(self, place: Stretch) -> list[Stretch]:
+        """A row, cut wherever the verdict changes inside it."""
+        low, high = place
+        parts = []
+        for start in (self.number, self.number + 1):
+            inside = (low is None or low < start) and (high is None or start <= high)
+            if inside and self.relation(start - 1, self.number) != self.relation(start, self.number):
+                parts.append(Stretch(low, start - 1))
+                low = start
+        return [*parts, Stretch(low, high)]
+
+    def is_met(self, place: Stretch) -> bool:
+        return all(self.relation(end, self.number) for end in place if end is not None)
 
 
 def odds_section(
@@ -39,13 +62,14 @@ def odds_section(
     series: Sequence[Series],
     *,
     view: str = "exactly",
-    succeeds: Callable[[int], bool] | None = None,
-    verdicts: tuple[str, str] = ("Succeeds", "Fails"),
+    goal: Goal | None = None,
     ways: bool = False,
     most: int = MOST_ROWS,
 ) -> Section:
-    """A chart and its table. `succeeds` tells which outcomes to shade, and `ways` asks for a count of them."""
+    """A chart and its table. `goal` tells which outcomes to shade, and `ways` asks for a count of them."""
     places = stretches([each.law for each in series], most)
+    if goal:
+        places = [part for place in places for part in goal.split(place)]
     rows = [list(rows_of(each.law, places)) for each in series]
     shown = [tuple(getattr(row, view.replace("-", "_")) for row in own) for own in rows]
     lines = tuple((each.name, chances) for each, chances in zip(series, shown, strict=True))
@@ -53,22 +77,17 @@ def odds_section(
         Chart(axis, "Chance" if view == "exactly" else f"Chance ({VIEWS[view].lower()})", tuple(places), lines), view
     )
     chart = _without_flat_ends(chart, rows)
-    if succeeds:
-        chart = chart._replace(successful=tuple(_all(succeeds, place) for place in chart.places), verdicts=verdicts)
+    if goal:
+        chart = chart._replace(successful=tuple(map(goal.is_met, chart.places)), verdicts=goal.verdicts)
     if len(series) > 1:
         columns = (("outcome", axis), *((f"roll_{index}", each.name) for index, each in enumerate(series, 1)))
         table = Table(columns, tuple(zip(places, *shown, strict=True)))
     else:
         table = _one_table(axis, rows[0], view, ways and isinstance(series[0].law, Finite))
-        if succeeds:
-            table = table._replace(
-                marked=frozenset((at, 0) for at, place in enumerate(places) if _all(succeeds, place))
-            )
+        if goal:
+            marked = frozenset((at, 0) for at, place in enumerate(places) if goal.is_met(place))
+            table = table._replace(marked=marked, marked_means=goal.verdicts[0])
     return Section(key, title, (chart, table), tuple(series))
-
-
-def _all(succeeds: Callable[[int], bool], place: Stretch) -> bool:
-    return all(succeeds(end) for end in place if end is not None)
 
 
 def _one_table(axis: str, rows: Sequence[Row], view: str, ways: bool) -> Table:
@@ -76,7 +95,7 @@ def _one_table(axis: str, rows: Sequence[Row], view: str, ways: bool) -> Table:
     cells: tuple[tuple[Cell, ...], ...] = tuple(rows)
     if ways:
         columns = (columns[0], ("ways", "Ways"), *columns[1:])
-        cells = tuple((row.outcomes, row.exactly.low, *row[1:]) for row in rows)
+        cells = tuple((row.outcomes, Ways(row.exactly.low), *row[1:]) for row in rows)
     return Table(columns, cells, fractions=view.replace("-", "_"))
 
 
@@ -116,14 +135,13 @@ def summary(law: Law) -> tuple[Figure, ...]:
     """The average first, then the other statistics."""
     odds = Distribution(law)
     mean, variance = statistics(law)
-    modes = odds.modes
     return (
         Figure("mean", "Average", Amount(mean)),
         Figure("min", "Minimum", _NO_LIMIT if law.min is None else law.min),
         Figure("max", "Maximum", _NO_LIMIT if law.max is None else law.max),
         Figure("stdev", "Std. deviation", Deviation(variance)),
         Figure("median", "Median", odds.median),
-        Figure("modes", "Most likely", modes if len(modes) <= _MOST_MODES else Missing(f"{len(modes):,} tie")),
+        Figure("modes", "Most likely", odds.modes),
     )
 
 

@@ -53,8 +53,9 @@ def report(values: dict[str, Any]) -> Report:
     extras: dict[str, Callable[[], Section]] = {
         "table of nearby pools": partial(_nearby, dice, target, needed, rerolls),
         "table of dice needed": partial(_needed, target, needed, rerolls),
-        "formula": partial(_formula, dice, target, needed, rerolls),
     }
+    if needed <= dice:
+        extras["formula"] = partial(_formula, dice, target, needed, rerolls)
     for name, make in extras.items():
         try:
             with Budget():

@@ -32,6 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except OddsmithError as error:
         _complain(error, options)
+        sys.stdout.write(error_json(error) if options.json else "")
         return _REFUSED
     except KeyboardInterrupt:
         print(file=sys.stderr)
@@ -47,6 +48,9 @@ def _run(calculator: Calculator, options: Namespace) -> int:
     inputs = {field.name: value for field in calculator.fields if (value := getattr(options, field.name)) is not None}
     if getattr(options, "contest", None) is not None:
         return _contest(options.contest, inputs, options)
+    if inputs.get("expression") == "-":
+        del inputs["expression"]
+        return _each_line(calculator, inputs, options)
     if "program" in inputs:
         inputs["program"] = read_file(inputs["program"])
     missing = [field for field in calculator.fields if field.required and field.name not in inputs]
@@ -77,18 +81,21 @@ def _contest(path: str, inputs: Mapping[str, str], options: Namespace) -> int:
 
 def _each_line(calculator: Calculator, inputs: Mapping[str, str], options: Namespace) -> int:
     """Answer each line of standard input as it comes. A bad line is reported, and the rest are still answered."""
-    status, answered = 0, 0
+    status, answered, seed = 0, 0, calculator.values(inputs)["seed"]
     for number, line in enumerate(read_lines(), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
+        is_blank = not line.strip() or line.lstrip().startswith("#")
+        if is_blank and not options.json:  # a program waits for one reply to each line
             continue
         own = {**inputs, "expression": line}
+        if seed is not None:
+            own["seed"] = str(seed + answered)  # or like rolls would all fall alike
         try:
             report = calculator.solve(own)
         except OddsmithError as error:
-            _complain(error, options, f"line {number}, ")
-            if options.json:
-                sys.stdout.write(error_json(error))
-            status = _REFUSED
+            sys.stdout.write(error_json(error) if options.json else "")
+            if not is_blank:
+                _complain(error, options, f"line {number}, ")
+                status = _REFUSED
         else:
             _print(calculator, own, report, options, index=answered)
             answered += 1

@@ -29,9 +29,13 @@ def flag(name: str) -> str:
 def parse_arguments(arguments: Sequence[str]) -> Namespace:
     parser = _parser()
     # argparse would take a penalty die such as -d4 for a flag.
-    options = parser.parse_args(
-        [_MASK + each if _NEGATIVE.match(each) and each != "-h" else each for each in arguments]
-    )
+    masked = [
+        _MASK + each if at and _NEGATIVE.match(each) and each != "-h" else each for at, each in enumerate(arguments)
+    ]
+    options, unknown = parser.parse_known_args(masked)
+    if unknown:
+        parser.prog = " ".join(filter(None, (parser.prog, options.calculator)))
+        parser.error(f"not understood: {' '.join(unknown)}")
     if options.calculator is None:
         parser.exit(2, parser.format_help())
     for name, value in vars(options).items():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from oddsmith.errors import LimitError, OddsmithError
-from oddsmith.typed import decoded
+from oddsmith.typed import decoded, is_wide, narrow_text
 
 _LARGEST = 1_000_000
 
@@ -24,11 +24,17 @@ def read_file(path: str) -> str:
 
 def read_lines() -> Iterator[str]:
     """Each line of standard input as soon as it arrives, so that a bot can keep one process open."""
-    while sys.stdin and (line := sys.stdin.buffer.readline(_LARGEST + 1)):
-        if b"\0" in line:
-            # In UTF-16 a line does not end at the byte for a line break.
-            line += sys.stdin.buffer.read(_LARGEST + 1)
-        yield from _text(line).removesuffix("\n").split("\n")
+    line = sys.stdin.buffer.readline(_LARGEST) if sys.stdin else b""
+    if is_wide(line):
+        # In UTF-16 a line does not end at the byte for a line break.
+        yield from _text(line + sys.stdin.buffer.read(_LARGEST + 1)).removesuffix("\n").split("\n")
+        return
+    while line:
+        rest = line
+        while len(rest) == _LARGEST and not rest.endswith(b"\n"):
+            rest = sys.stdin.buffer.readline(_LARGEST)  # its start is enough to refuse it by
+        yield from narrow_text(line).removesuffix("\n").split("\n")
+        line = sys.stdin.buffer.readline(_LARGEST)
 
 
 def _text(data: bytes) -> str:

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
 
 from oddsmith.calculators.form import Calculator, Field
 from oddsmith.calculators.report import Report
@@ -31,16 +33,29 @@ def _ask(field: Field) -> str:
     options = f" ({', '.join(value for value, _ in field.options)})" if field.options else ""
     default = "" if field.required else f" [{field.default or 'none'}]"
     while True:
-        # Questions go to standard error, so that the answer alone can be sent to a file.
-        print(f"{field.label}{options}{default}: ", end="", file=sys.stderr, flush=True)
-        answer = sys.stdin.readline()
-        if not answer:
+        answer = _read_answer(f"{field.label}{options}{default}: ")
+        if answer is None:
             print(file=sys.stderr)
             raise OddsmithError(f"The input ended before {field.label} was given.")
         answer = "" if default == " [none]" and answer.strip().lower() == "none" else answer.strip()
         try:
-            field.read(answer)
+            value = field.read(answer)
         except OddsmithError as error:
             print(error_text(error, field.label), file=sys.stderr)
-        else:
+            continue
+        if field.least is None or not isinstance(value, int) or value >= field.least:
             return answer
+        print(f"{field.label}: That is too low. Use {field.least} or more.", file=sys.stderr)
+
+
+def _read_answer(question: str) -> str | None:
+    if not sys.stdout.isatty():
+        # Questions go to standard error, so that the answer alone can be sent to a file.
+        print(question, end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline() or None
+    with suppress(ImportError):
+        import_module("readline")  # gives `input` its line editing
+    try:
+        return input(question)
+    except EOFError:
+        return None

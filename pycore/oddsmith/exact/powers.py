@@ -5,6 +5,7 @@ earlier ones. Every division below is exact.
 """
 
 import itertools
+import operator
 from collections import deque
 from collections.abc import Mapping
 
@@ -76,10 +77,20 @@ def binomial(count: int, miss: int, hit: int, most: int | None = None) -> list[i
     bits = power_bits(miss + hit, count)
     factor_bits = ((miss + hit) * count).bit_length()
     charge(most * (1 + 3 * product_cost(bits, factor_bits + 10)) + product_cost(bits, bits) // 3, most, bits)
+    if hit == 1 and miss.bit_count() == 1 and most == count:
+        return _shifted_binomial(count, miss.bit_length() - 1)
     weight = miss**count
     # Each weight is the one before, times hit * (count + 1 - hits) / (miss * hits).
     ratios = zip(itertools.count(hit * count, -hit), range(miss, miss * most + 1, miss))
     return [weight] + [weight := weight * up // down for up, down in ratios]
+
+
+def _shifted_binomial(count: int, shift: int) -> list[int]:
+    """For one chance in 2, 3, 5 or 9, each weight is a binomial coefficient shifted left, and those are symmetric."""
+    ways = 1
+    half = [1] + [ways := ways * (count - hits) // (hits + 1) for hits in range(count // 2)]
+    row = half + half[: (count + 1) // 2][::-1]
+    return list(map(operator.lshift, row, itertools.count(shift * count, -shift)))
 
 
 def power(die: Weights, count: int) -> list[int]:

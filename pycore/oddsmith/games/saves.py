@@ -142,7 +142,9 @@ def saving_throw(
         if hp is not None:
             require_number("hp", hp, 1, "At 0 hit points you are already down.")
             if not damage.strip():
-                raise OddsmithError("Hit points need damage to lose them to. Give the damage, such as 8d6.", field="hp")
+                raise OddsmithError(
+                    "Hit points need damage to lose them to. Give the damage, such as 8d6.", field="damage"
+                )
         with blaming("bonus"):
             degrees, doubt = save.degrees(), save.bonus.doubt
         weights = dict(degrees.items())

@@ -68,7 +68,12 @@ def verdicts(condition: Condition, runs: Runs) -> set[bool]:
 
 
 def can_match(test: Test, runs: Runs) -> bool:
-    return True in verdicts((test,), runs)
+    relation, number = test
+    charge(3 * len(runs))
+    for first, last in runs:
+        if (relation == ">=" or first <= number) and (relation == "<=" or last is None or number <= last):
+            return True
+    return False
 
 
 def refuse_if_only_roll20(scanner: Scanner, written: Written, runs: Runs, *others: str) -> None:

@@ -33,6 +33,8 @@ _SPACED_TEST = re.compile(rf" +(?:{RELATION}) *-?{_NOT_A_ROLL}")
 _FACTOR = re.compile(rf" *[0-9({{]| *[dwt][0-9%f({{]| +{LETTER}+ *\(")
 _PLAIN_FACTOR = re.compile(_NOT_A_ROLL)
 
+_D20 = (((1, 20),),)
+
 Style = Literal["add", "compound", "penetrate", "once"]
 _STYLES: dict[str, Style] = {"!": "add", "x": "add", "e": "add", "!!": "compound", "!p": "penetrate", "xo": "once"}
 
@@ -311,7 +313,7 @@ class ModifierReader:
         return Count(tuple(each.test for each in self.successes), tuple(each.test for each in self.failures))
 
     def is_single_d20(self) -> bool:
-        return self._dice == 1 and not self.explosion and not self.target.is_group and self._faces == [(1, 20)]
+        return self.target.kinds == _D20 and self._dice == 1 and not self.explosion and not self.target.is_group
 
     def _bare_test_counts(self, written: Written) -> bool:
         """Whether a test attached to the dice counts them. If not, it is left to be read as a comparison."""

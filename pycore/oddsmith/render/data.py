@@ -13,6 +13,7 @@ from oddsmith.calculators.report import (
     Deviation,
     Formula,
     Missing,
+    Named,
     Report,
     Sample,
     Section,
@@ -30,10 +31,11 @@ from oddsmith.typed import plain
 
 Json = Mapping[str, "Json"] | Sequence["Json"] | str | int | float | None
 
+_DIE_KEYS = ("value", "replaced", "exploded", "dropped", "score")
 _MOST_CSV_ROWS = 100_000
 _MOST_CSV_BITS = 1_000
 _JSON_BITS = 2_000_000
-_LARGEST_FLOAT_BITS = 1_000
+_SAFE_BITS = 53
 
 
 def as_json(calculator: str, inputs: Mapping[str, Json], report: Report, *, indent: int | None = 2) -> str:
@@ -52,7 +54,8 @@ def as_json(calculator: str, inputs: Mapping[str, Json], report: Report, *, inde
             section.key: _table(part)
             for section, part in parts
             if isinstance(part, Table | Strip) and not section.series
-        },
+        }
+        | {key: _table(table) for key, table in report.data},
         "explanations": {
             section.key: text
             for section in report.sections
@@ -63,7 +66,9 @@ def as_json(calculator: str, inputs: Mapping[str, Json], report: Report, *, inde
 
 
 def error_json(error: OddsmithError) -> str:
-    details = {name: getattr(error, name) for name in ("message", "field", "line", "column", "rewrites")}
+    details = {
+        name: getattr(error, name) for name in ("message", "field", "text", "span", "line", "column", "rewrites")
+    }
     return json.dumps({"error": details}) + "\n"
 
 
@@ -74,7 +79,7 @@ def _series(sections: Sequence[Section]) -> list[Series]:
 
 def _whole(number: int | None) -> int | str | None:
     """Text if it is too large for a JSON reader to take as a number."""
-    return digits(number) if number and number.bit_length() > _LARGEST_FLOAT_BITS else number
+    return digits(number) if number and number.bit_length() > _SAFE_BITS else number
 
 
 def _cell(cell: Cell) -> Json:
@@ -87,8 +92,10 @@ def _cell(cell: Cell) -> Json:
             return None
         case Stretch(low, high):
             return {"from": _whole(low), "to": _whole(high)}
+        case Named(name, _):
+            return name
         case Deviation():
-            return _float(cell)
+            return {"decimal": _float(cell), "text": shown(cell)}
     value = value_of(cell)
     if value is None:
         return [_cell(each) for each in cell]  # type: ignore[arg-type]
@@ -101,14 +108,17 @@ def _cell(cell: Cell) -> Json:
 
 
 def _float(cell: Cell) -> float | None:
-    number = float(decimal(cell))
+    number = float(decimal(cell) or "inf")
     return number if abs(number) != float("inf") else None
 
 
 def _table(part: Table | Strip) -> Json:
     if isinstance(part, Strip):
         return [{"face": face, "success": _cell(chance)} for face, chance in enumerate(part.faces, 1)]
-    return [{key: _cell(cell) for (key, _), cell in zip(part.columns, row, strict=True)} for row in part.rows]
+    rows = [{key: _cell(cell) for (key, _), cell in zip(part.columns, row, strict=True)} for row in part.rows]
+    if part.marked_means:
+        return [row | {part.marked_means.lower(): (at, 0) in part.marked} for at, row in enumerate(rows)]
+    return rows
 
 
 def _sample(sample: Sample) -> Json:
@@ -117,7 +127,7 @@ def _sample(sample: Sample) -> Json:
         "seed": sample.seed,
         "total": _whole(sample.roll.total),
         "text": str(sample.roll),
-        "dice": [vars(die) for die in sample.roll.dice],
+        "dice": [{key: getattr(die, key) for key in _DIE_KEYS} for die in sample.roll.dice],
         "lower": _cell(sample.below),
         "higher": _cell(sample.above),
     }
@@ -140,15 +150,15 @@ def _distribution(series: Series) -> Json:
         for row in _rows(law, max(50, _JSON_BITS // (bits + 100)))
     ]
     total = digits(law.total) if isinstance(law, Finite) else None
-    return {"name": name, "min": _whole(law.min), "max": _whole(law.max), "ways": total, "outcomes": rows}
+    return {"name": name, "min": _whole(law.min), "max": _whole(law.max), "out_of": total, "outcomes": rows}
 
 
 def as_csv(sections: Sequence[Section], *, header: bool = True) -> str:
-    """The distributions of these sections, or the table of the first chart if that shows something else."""
+    """The distributions of these sections, unless one charts something else: then its table."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    charted = [section for section in sections if isinstance(section.parts[0], Chart)]
-    if charted and not charted[0].series and isinstance(table := charted[0].parts[1], Table):
+    charted = [section for section in sections if isinstance(section.parts[0], Chart) and not section.series]
+    if charted and isinstance(table := charted[0].parts[1], Table):
         heading = [key for key, _ in table.columns]
         rows: Iterator[list[str]] = ([decimal(cell) for cell in row] for row in table.rows)
     else:

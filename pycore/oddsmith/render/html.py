@@ -9,6 +9,7 @@ from oddsmith.calculators.report import (
     Chart,
     Figure,
     Formula,
+    Named,
     Part,
     Report,
     Sample,
@@ -37,7 +38,7 @@ def headline_html(report: Report) -> str:
     return (
         f'<p class="question">{_text(report.question)}</p>'
         f'<p class="result"><span class="label">{_text(label)}</span> '
-        f'<strong class="value{size}" data-answer="{decimal(value)}">{escape(text)}</strong> '
+        f'<strong class="value{size}" data-answer="{decimal(value) or 0}">{escape(text)}</strong> '
         f'<span class="fraction">{escape(beside(value))}</span></p>'
     )
 
@@ -132,7 +133,7 @@ def _chart(chart: Chart, title: str) -> str:
 def _table(table: Table, section: Section) -> str:
     head = "".join(f'<th scope="col">{_text(heading)}</th>' for _, heading in table.columns)
     fractions = [key == table.fractions for key, _ in table.columns]
-    headed = len(table.rows) > 1 or isinstance(table.rows[0][0], str)
+    headed = len(table.rows) > 1 or isinstance(table.rows[0][0], str | Named)
     rows = []
     for at, row in enumerate(table.rows):
         cells = [
@@ -142,7 +143,7 @@ def _table(table: Table, section: Section) -> str:
         if headed:
             cells[0] = f'<th scope="row">{escape(shown(row[0]))}</th>'
         rows.append(('<tr class="marked">' if (at, 0) in table.marked else "<tr>") + "".join(cells) + "</tr>")
-    named = " named" if isinstance(table.rows[0][0], str) else ""
+    named = " named" if isinstance(table.rows[0][0], str | Named) else ""
     return (
         f'<div class="table{named}" tabindex="0" role="group" aria-label="Table: {_text(section.title)}">'
         f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
@@ -176,7 +177,7 @@ def _sample(sample: Sample, named: bool) -> str:
     )
     name = f"<h3>{_text(sample.name)}</h3>" if named else ""
     return (
-        f'<div class="sample">{name}<p class="thrown">{pieces} = <strong>{shown(sample.roll.total)}</strong></p>'
+        f'<div class="sample">{name}<p class="thrown">{pieces} <strong>{wording.result(sample)}</strong></p>'
         f'<p class="aside">{escape(wording.where_it_falls(sample))} {escape(wording.marks(sample))}</p></div>'
     )
 

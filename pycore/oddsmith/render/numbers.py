@@ -6,12 +6,14 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from math import gcd, isqrt
 
-from oddsmith.calculators.report import Amount, Cell, Chance, Deviation, Missing, Points, Stretch
+from oddsmith.calculators.report import Amount, Cell, Chance, Deviation, Missing, Named, Points, Stretch, Ways
 from oddsmith.exact.bounds import Bounds, Value, between, ends
 
 _CONTEXT = Context(prec=30, Emax=MAX_EMAX, Emin=MIN_EMIN)
-_SHORT = Context(prec=15, Emax=MAX_EMAX, Emin=MIN_EMIN)
+_PRECISIONS = [Context(prec=precision, Emax=MAX_EMAX, Emin=MIN_EMIN) for precision in range(15, 0, -1)]
 _LONGEST_PLAIN = 10**15
+_LONGEST_OUTCOME = 10**40
+_MOST_LISTED = 4
 _LONGEST_FRACTION = 48
 _LONGEST_IN_TABLE = 10**9
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -35,25 +37,29 @@ def quotient(numerator: int, denominator: int) -> Decimal:
 
 
 def decimal(cell: Cell) -> str:
-    """A cell's value for programs: a plain decimal number of up to 15 digits."""
+    """A cell's value for programs: a decimal number of up to 15 digits, all certain. Empty if none is."""
     if isinstance(cell, Chance):
-        number = quotient(cell.low + cell.high, 2 * cell.total)
+        numbers = [quotient(weight, cell.total) for weight in {cell.low, cell.high}]
     elif isinstance(cell, Amount | Points | Deviation):
-        middle = sum(ends(cell[0]), Fraction(0)) / 2
-        number = quotient(middle.numerator, middle.denominator)
-        number = _CONTEXT.sqrt(number) if isinstance(cell, Deviation) else number
+        numbers = [quotient(end.numerator, end.denominator) for end in ends(cell[0])]
+        numbers = [_CONTEXT.sqrt(number) for number in numbers] if isinstance(cell, Deviation) else numbers
     else:
         return digits(cell) if isinstance(cell, int) else ""
-    short = number.normalize(_SHORT)
+    short = next(
+        (each for context in _PRECISIONS if (each := numbers[0].normalize(context)) == numbers[-1].normalize(context)),
+        None,
+    )
+    if short is None:
+        return "" if isinstance(cell, Chance) or max(map(abs, numbers)) > Decimal("1e-9") else "0"
     if short == 1 and isinstance(cell, Chance) and cell.low < cell.total:
         return "0." + "9" * 15
     return f"{short:f}" if -7 < short.adjusted() < 15 else f"{short:e}"
 
 
-def whole(number: int) -> str:
+def whole(number: int, longest: int = _LONGEST_OUTCOME) -> str:
     if -10_000 < number < 10_000:
         return str(number)
-    return f"{number:,}" if abs(number) < _LONGEST_PLAIN else _scientific(number, 1, 4)
+    return f"{number:,}" if abs(number) < longest else _scientific(number, 1, 4)
 
 
 def _scientific(numerator: int, denominator: int, places: int) -> str:
@@ -135,6 +141,8 @@ def shown(cell: Cell) -> str:
             return printable(cell)
         case int():
             return whole(cell)
+        case Ways(count):
+            return whole(count, _LONGEST_PLAIN)
         case Stretch():
             return _stretch(cell)
         case Amount(value):
@@ -143,9 +151,9 @@ def shown(cell: Cell) -> str:
             return _deviation(variance)
         case Points(value):
             return ("+" if ends(value)[0] > 0 else "") + amount(_in_percent(value))
-        case Missing(words):
+        case Missing(words) | Named(_, words):
             return words
-    return ", ".join(map(whole, cell))
+    return ", ".join(map(whole, cell)) if len(cell) <= _MOST_LISTED else f"a {len(cell):,}-way tie"
 
 
 def _in_percent(value: Value) -> Value:

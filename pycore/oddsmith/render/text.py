@@ -5,7 +5,19 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from unicodedata import east_asian_width
 
-from oddsmith.calculators.report import Chance, Chart, Figure, Formula, Part, Report, Sample, Section, Strip, Table
+from oddsmith.calculators.report import (
+    Chance,
+    Chart,
+    Figure,
+    Formula,
+    Named,
+    Part,
+    Report,
+    Sample,
+    Section,
+    Strip,
+    Table,
+)
 from oddsmith.errors import OddsmithError, place_of
 from oddsmith.render import wording
 from oddsmith.render.numbers import beside, filled, printable, short_fraction, shown
@@ -72,7 +84,7 @@ def _part(part: Part) -> list[str]:
         case Sample():
             thrown = "".join(map(str, wording.sample_pieces(part)))
             return [
-                f"{thrown} = {shown(part.roll.total)}",
+                f"{thrown} {wording.result(part)}",
                 *_wrapped(f"{wording.where_it_falls(part)} {wording.marks(part)}"),
             ]
     return []
@@ -86,7 +98,7 @@ def _table(table: Table, bars: Sequence[str]) -> list[str]:
             f"[{shown(cell)}]" if index and (at, index) in table.marked else shown(cell)
             for at, cell in enumerate(cells)
         ]
-        align = str.ljust if isinstance(cells[0], str) else str.rjust
+        align = str.ljust if isinstance(cells[0], str | Named) else str.rjust
         columns.append(_padded([printable(heading), *texts], align))
         if key == table.fractions and any(fractions := [short_fraction(cell) for cell in cells]):
             columns.append(_padded(["", *fractions], str.ljust))
@@ -94,7 +106,8 @@ def _table(table: Table, bars: Sequence[str]) -> list[str]:
         columns.append(["", *bars])
     if any(column == 0 for _, column in table.marked):
         columns.insert(0, [" ", *("*" if (at, 0) in table.marked else " " for at in range(len(table.rows)))])
-    return ["  ".join(row) for row in zip(*columns, strict=True)]
+    key_line = [f"* {table.marked_means}"] if table.marked and table.marked_means else []
+    return ["  ".join(row) for row in zip(*columns, strict=True)] + key_line
 
 
 def _padded(texts: Sequence[str], align: Callable[[str, int], str]) -> list[str]:

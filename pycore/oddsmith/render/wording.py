@@ -3,7 +3,7 @@
 from oddsmith.calculators.report import Chance, Sample
 from oddsmith.errors import OddsmithError
 from oddsmith.notation.roller import Piece, pieces_of
-from oddsmith.render.numbers import percent, printable
+from oddsmith.render.numbers import percent, printable, whole
 
 VERDICTS = {"fails": "Always fails", "depends": "Depends on the bonus dice", "succeeds": "Always succeeds"}
 
@@ -23,7 +23,15 @@ def sample_pieces(sample: Sample) -> tuple[Piece, ...]:
     return (*pieces[:_MOST_PIECES], f" … and {hidden:,} more dice")
 
 
+def result(sample: Sample) -> str:
+    if sample.is_test:
+        return "succeeds" if sample.roll.total else "fails"
+    return f"= {whole(sample.roll.total)}"
+
+
 def where_it_falls(sample: Sample) -> str:
+    if sample.is_test:
+        return f"Seed {sample.seed}."
     return f"Chance of rolling lower: {percent(sample.below)}; higher: {percent(sample.above)}. Seed {sample.seed}."
 
 
