@@ -23,6 +23,8 @@ ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     # Level 2 drops docstrings, which are a quarter of the download.
     "PYTHONOPTIMIZE": "2",
+    # Drops the columns that tracebacks underline. Line numbers stay.
+    "PYTHONNODEBUGRANGES": "1",
 }
 
 
