@@ -6,7 +6,7 @@ from fractions import Fraction
 from oddsmith.anydice.machine import Machine
 from oddsmith.anydice.mistakes import explain
 from oddsmith.anydice.parser import parse
-from oddsmith.anydice.stack import stack_for
+from oddsmith.anydice.stack import drop_traceback, stack_for
 from oddsmith.anydice.statements import compile_block
 from oddsmith.anydice.values import EXPLODE_DEPTH, FUNCTION_DEPTH, ZERO_POWER, Pool
 from oddsmith.budget import Budget, Limits
@@ -48,9 +48,10 @@ def run(program: str | bytes, *, limits: Limits | None = None) -> list[Output]:
     except OddsmithError as error:
         error.text = text
         explain(error, text)
-        # The traceback of a deep recursion is thousands of frames that tell the caller nothing.
-        raise error.with_traceback(None) from None
-    except RecursionError:
+        drop_traceback(error)
+        raise error from None
+    except RecursionError as error:
+        drop_traceback(error)
         raise LimitError(f'That is nested too deeply. Lower the "{FUNCTION_DEPTH}", or use fewer brackets.') from None
     return [_output(label, die, limits) for label, die in outputs]
 

@@ -27,3 +27,17 @@ def stack_for(calls: int) -> Iterator[None]:
             own = _borrowers.pop()
             if not _borrowers:
                 sys.setrecursionlimit(own)
+
+
+def drop_traceback(error: BaseException) -> None:
+    """A deep recursion leaves thousands of frames that tell the caller nothing.
+
+    They are let go one at a time, since Python would free the chain by recursing in C, which kills it in a browser.
+    """
+    link, error.__traceback__ = error.__traceback__, None
+    links = []
+    while link:
+        links.append(link)
+        link = link.tb_next
+    while links:
+        links.pop().tb_next = None
