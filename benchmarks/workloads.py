@@ -61,7 +61,7 @@ def _highest(count: int, sides: int, kept: int) -> Workload:
     return Workload(
         f"{count}d{sides}kh{kept}",
         icepool=[f"d({sides}).highest({count}, {kept})", f"d({sides}).pool({count}).highest({kept}).sum()"],
-        dyce=[f"({count} @ P({sides})).survey({survey})", f"({count} @ P({sides})).at(slice(-{kept}, None))"],
+        dyce=[f"({count} @ P({sides})).survey({survey})", f"({count} @ P({sides})).h(slice(-{kept}, None))"],
     )
 
 
@@ -96,7 +96,7 @@ EVERYDAY = [
     Workload(
         "2d20kl1+7",
         icepool=["d(20).lowest(2) + 7", "d(20).pool(2).lowest(1).sum() + 7"],
-        dyce=["H(20).order_stat_for_n_at_pos(2, 0) + 7", "(2 @ P(20)).at(0) + 7", "(die := H(20)).apply(min, die) + 7"],
+        dyce=["H(20).order_stat_for_n_at_pos(2, 0) + 7", "(2 @ P(20)).h(0) + 7", "(die := H(20)).apply(min, die) + 7"],
     ),
     # Nine explosions are icepool's default. One die is then right up to 59, so three are right up to 61.
     Workload("3d6!", icepool=["3 @ d(6).explode(depth=9)"], dyce=["3 @ explode_n(H(6), n=9)"], exact_to=61),
