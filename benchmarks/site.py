@@ -14,7 +14,7 @@ from builder.server import Handler, Server
 from e2e.browsers import browser_name, browser_type, launch_options
 from oddsmith.calculators import CALCULATORS
 
-REPEATS = 5
+REPEATS = 9
 LINK = "save/#dc=20&modifier=7&roll=disadvantage&bonus=%2Bd6-d4"
 LARGE = ("1000d100", "10000d6")
 # A calculator, the rest of its form, a field, and what is typed into that in turn.

@@ -18,7 +18,7 @@ from builder.server import CONTENT_TYPES
 Files = Mapping[str, bytes]
 
 STATIC = SITE / "static"
-_NOT_IMPORTED_BY_THE_PAGE = ("js/start.js", "js/worker.js")
+_NOT_IMPORTED_BY_THE_PAGE = ("js/start.js", "js/worker.js", "js/snapshot.js")
 
 
 class OutputError(OSError):

@@ -24,7 +24,8 @@ def release(app):
 
 
 def caches(app):
-    return set(app.page.evaluate("caches.keys()"))
+    """All but the one that holds Python's snapshot."""
+    return {name for name in app.page.evaluate("caches.keys()") if not name.startswith("oddsmith-python ")}
 
 
 def every_calculator_answers(app):

@@ -139,9 +139,7 @@ def _across_dcs(save: Save) -> Section:
         low = max(low, min(save.dc - _MOST_DCS // 2, high - _MOST_DCS + 1))
         high = low + _MOST_DCS - 1
     dcs = range(low, high + 1)
-    lines = tuple(
-        (roll.title(), tuple(chance(replace(save, dc=dc, roll=roll).success()) for dc in dcs)) for roll in ROLLS
-    )
+    lines = tuple((roll.title(), tuple(map(chance, replace(save, roll=roll).success_against(dcs)))) for roll in ROLLS)
     line, place = ROLLS.index(save.roll), dcs.index(save.dc)
     chart = Chart("DC", "Chance to save", tuple(Stretch(dc, dc) for dc in dcs), lines, current=(line, place))
     table = Table(

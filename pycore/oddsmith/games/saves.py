@@ -1,6 +1,7 @@
 """The d20 saving throw."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
@@ -62,26 +63,30 @@ class Save:
         return finite.mix((weight, self.degrees_on(face)) for face, weight in kept_d20(self.roll, self.lucky).items())
 
     def success(self) -> Value:
-        """The same as from `degrees`, but quick enough to ask for many DCs."""
-        bonus, weight = self._bonus(), 0
-        d20 = kept_d20(self.roll, self.lucky)
-        for face, ways in d20.items():
-            margin = _margin_needed(self.rules, face)
-            if margin is None:
-                weight += ways * bonus.total * (face == FACES[-1])
-            else:
-                weight += ways * (bonus.total - bonus.weight_below(self.dc - self.modifier - face + margin))
-        return chance_within(Fraction(weight, d20.total * bonus.total), self.bonus.doubt)
+        return self.success_against([self.dc])[0]
 
-    def _bonus(self) -> Finite:
+    def success_against(self, dcs: Sequence[int]) -> list[Value]:
+        """The same as from `degrees`, but quick for a run of DCs, which must be in order."""
+        bonus, d20 = self._bonus(dcs[0], dcs[-1]), kept_d20(self.roll, self.lucky)
+        reaching = cache(lambda least: bonus.total - bonus.weight_below(least))
+        sure, leads = 0, []
+        for face, ways in d20.items():
+            if (margin := _margin_needed(self.rules, face)) is not None:
+                leads.append((self.modifier + face - margin, ways))
+            elif face == FACES[-1]:
+                sure = ways * bonus.total
+        weights = [sure + sum([ways * reaching(dc - lead) for lead, ways in leads]) for dc in dcs]
+        return [chance_within(Fraction(weight, d20.total * bonus.total), self.bonus.doubt) for weight in weights]
+
+    def _bonus(self, lowest_dc: int, highest_dc: int) -> Finite:
         """The bonus, as far as it can change the result."""
         if isinstance(self.bonus, Finite):
             return self.bonus
-        return self.bonus.window(self.dc - self.modifier - 31, self.dc - self.modifier + 10)
+        return self.bonus.window(lowest_dc - self.modifier - 31, highest_dc - self.modifier + 10)
 
     def _margins_on(self, face: int) -> Finite:
         """Which band the total falls in, as the degree that it would be under pf2e before any natural 1 or 20."""
-        bonus, needed = self._bonus(), self.dc - self.modifier - face
+        bonus, needed = self._bonus(self.dc, self.dc), self.dc - self.modifier - face
         edges = [0, *(bonus.weight_below(needed + margin) for margin in (-9, 0, 10)), bonus.total]
         return finite.from_dense(0, [edges[band + 1] - edges[band] for band in Degree], bonus.total)
 

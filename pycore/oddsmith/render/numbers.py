@@ -96,6 +96,8 @@ def percent(chance: Chance) -> str:
         return _one_in(chance)
     if (total - low) * 10_000 < total:
         return ">99.99%"
+    if low == high:
+        return fixed(100 * low, total, 2) + "%"
     return _certain(lambda weight, places: fixed(100 * weight, total, places), low, high, (2, 3, 1, 0)) + "%"
 
 

@@ -1,6 +1,6 @@
 // Owns the worker: starts it, feeds it the newest request, and replaces it when it dies or must be interrupted.
 
-import { APP, DOWNLOAD, RUNTIME } from "./site.js";
+import { APP, DOWNLOAD, ROOT, RUNTIME } from "./site.js";
 
 /**
  * @typedef {{calculator: string, inputs: Record<string, string>, turn: number, format?: string, section?: string}} Request
@@ -22,7 +22,7 @@ const CRASHED = "The calculator stopped while working on this. Try again, or try
 // A worker made from a blob inherits the page's content security policy; one loaded by its address would not.
 // The import is dynamic because Firefox sends a blob's static imports past the service worker, which fails offline.
 const LAUNCHER = `import(${JSON.stringify(`${APP}js/worker.js`)})
-  .then((worker) => worker.start(${JSON.stringify(RUNTIME)}, ${JSON.stringify(`${APP}oddsmith.zip`)}))
+  .then((worker) => worker.start(${JSON.stringify({ root: ROOT, app: APP, runtime: RUNTIME })}))
   .catch((error) => postMessage({ type: "failed", reason: String(error) }));`;
 const WORKER = URL.createObjectURL(new Blob([LAUNCHER], { type: "text/javascript" }));
 

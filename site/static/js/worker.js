@@ -1,12 +1,18 @@
 // Runs Python. Each message from the page is a request for the bridge.
 
+import { snapshotOf } from "./snapshot.js";
+
 const scope = /** @type {DedicatedWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const plainFetch = scope.fetch.bind(scope);
 let received = 0;
+/** @type {ReturnType<typeof snapshotOf>} */
+let snapshot;
 
-/** @param {string} runtime Pyodide's folder @param {string} archive the package */
-export async function start(runtime, archive) {
-  const respond = await load(runtime, archive);
+/** @param {{root: string, app: string, runtime: string}} folders */
+export async function start({ root, app, runtime }) {
+  snapshot = snapshotOf(root, app);
+  const respond = await load(runtime, `${app}oddsmith.zip`).catch(fail);
+  if (!respond) return;
   scope.onmessage = ({ data }) => {
     scope.postMessage({ type: "started" });
     try {
@@ -19,12 +25,30 @@ export async function start(runtime, archive) {
 }
 
 /** @param {unknown} error */
-function fail(error) {
+async function fail(error) {
+  // If a damaged snapshot is the cause, it must not spoil the next start too.
+  await snapshot.forget();
   scope.postMessage({ type: "failed", reason: String(error) });
 }
 
 /** @param {string} runtime @param {string} archive @returns {Promise<(request: string) => string>} */
 async function load(runtime, archive) {
+  const memory = snapshot.recall();
+  const bytes = download(archive).then((response) => response.arrayBuffer());
+  const [pyodide, zip] = await Promise.all([startPyodide(runtime, memory), bytes]);
+  pyodide.FS.writeFile("/oddsmith.zip", new Uint8Array(zip));
+  if (await memory) {
+    // Otherwise every start would roll the same dice.
+    pyodide.pyimport("random").seed();
+  } else {
+    pyodide.runPython("import sys; sys.path.insert(0, '/oddsmith.zip'); import oddsmith.bridge");
+    snapshot.keep(pyodide.makeMemorySnapshot());
+  }
+  return pyodide.pyimport("oddsmith.bridge").respond;
+}
+
+/** @param {string} runtime @param {Promise<Response | undefined>} memory */
+async function startPyodide(runtime, memory) {
   // Pyodide only logs a failed download and then waits for ever, so every download goes through our own watch.
   const wasm = download(`${runtime}pyodide.asm.wasm`);
   const library = download(`${runtime}python_stdlib.zip`);
@@ -38,17 +62,15 @@ async function load(runtime, archive) {
 
   const interpreter = import(`${runtime}pyodide.asm.js`);
   /** @type {Promise<import("pyodide").PyodideAPI>} */
-  const starting = import(`${runtime}pyodide.js`).then(({ loadPyodide }) =>
+  const starting = Promise.all([import(`${runtime}pyodide.js`), memory]).then(([{ loadPyodide }, kept]) =>
     loadPyodide({
       indexURL: runtime,
       createPyodideModule: async (/** @type {unknown} */ settings) => (await interpreter).default(settings),
+      ...(kept ? { _loadSnapshot: kept.arrayBuffer() } : { _makeSnapshot: true }),
     }),
   );
-  const bytes = download(archive).then((response) => response.arrayBuffer());
-  const [pyodide, zip] = await Promise.all([starting, bytes, interpreter, wasm, library]);
-  pyodide.FS.writeFile("/oddsmith.zip", new Uint8Array(zip));
-  pyodide.pyimport("sys").path.insert(0, "/oddsmith.zip");
-  return pyodide.pyimport("oddsmith.bridge").respond;
+  const [pyodide] = await Promise.all([starting, interpreter, wasm, library]);
+  return pyodide;
 }
 
 /** @template T @param {Promise<T>} promise */

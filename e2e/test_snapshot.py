@@ -1,0 +1,48 @@
+"""Python's memory is kept on the device after its first start, and later starts begin from that."""
+
+from playwright.sync_api import expect
+
+KEPT = """async () => {
+  const names = (await caches.keys()).filter((name) => name.startsWith("oddsmith-python "));
+  const opened = await Promise.all(names.map((name) => caches.open(name)));
+  return (await Promise.all(opened.map((cache) => cache.keys()))).flat().map((request) => request.url);
+}"""
+DAMAGE = """async ([cacheName, address]) => (await caches.open(cacheName)).put(address, new Response("damaged"))"""
+
+
+def kept_for_this_release(app):
+    """Wait until it is stored, and give the address of every snapshot that is."""
+    release = app.page.evaluate("document.documentElement.dataset.app")
+    for _ in range(600):
+        if any(release in address for address in app.page.evaluate(KEPT)):
+            return app.page.evaluate(KEPT)
+        app.page.wait_for_timeout(100)
+    raise AssertionError("No snapshot was stored.")
+
+
+def test_starts_from_a_snapshot_roll_different_dice(visitor):
+    app = visitor().load("").settled()
+    kept_for_this_release(app)
+    rolls = set()
+    for _ in range(2):
+        app.load("").load("dice/#expression=20d100").answers("1010")
+        rolls.add(app.page.locator(".thrown").inner_text())
+    assert len(rolls) == 2
+
+
+def test_a_damaged_snapshot_is_replaced(visitor, host):
+    app = visitor().load("").settled()
+    [address] = kept_for_this_release(app)
+    app.page.evaluate(DAMAGE, [f"oddsmith-python {host.url}", address])
+    app.load("save/#dc=11")
+    expect(app.page.locator(".headline")).to_contain_text("could not be loaded")
+    app.button("Try again").click()
+    app.answers("0.5")
+
+
+def test_only_one_release_has_a_snapshot(visitor, host, other_site):
+    app = visitor().load("").settled()
+    [old] = kept_for_this_release(app)
+    host.root = other_site
+    [new] = kept_for_this_release(app.load("save/").settled())
+    assert new != old
