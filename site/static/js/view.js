@@ -2,6 +2,7 @@
 
 import { unfold } from "./form.js";
 import { speak } from "./notices.js";
+import { patch } from "./patch.js";
 import { find, make } from "./site.js";
 
 // The controls that a new answer replaces, and that should keep the keyboard's focus when it does.
@@ -27,7 +28,7 @@ export class View {
     const refocus = document.activeElement?.matches(REFOCUSED);
     const opened = [...this.report.querySelectorAll("details[open]")].map((each) => each.getAttribute("data-section"));
     this.headline.innerHTML = answer.headline;
-    this.report.innerHTML = answer.report;
+    patch(this.report, answer.report);
     for (const each of this.report.querySelectorAll("details")) each.open = opened.includes(each.dataset.section ?? "");
     this.#settle("ready");
     if (refocus) find(REFOCUSED, this.report).focus();
