@@ -103,3 +103,8 @@ def test_csv_lists_every_outcome_of_a_roll_too_large_for_the_table():
 def test_a_notebook_gets_a_chart(value):
     root = ElementTree.fromstring(f"<div>{value._repr_html_()}</div>")
     assert [element for element in root.iter() if element.get("class") == "bar"]
+
+
+def test_a_page_raises_exponents():
+    report = CALCULATORS["shadowrun"].solve({"dice": "100", "target": "6", "successes": "100"})
+    assert "1 in 6.5×10⁷⁷" in headline_html(report)

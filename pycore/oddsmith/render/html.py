@@ -1,5 +1,6 @@
 """A report or a refusal as HTML. All text from a report passes through `_text`."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
@@ -25,10 +26,21 @@ from oddsmith.render.svg import as_svg, legend
 
 _LONG_HEADLINE = 9
 _SHADES = 5
+_EXPONENT = re.compile(r"(?<=10)\^(-?\d+)")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def _text(text: str) -> str:
     return escape(printable(text))
+
+
+def _numbers(text: str) -> str:
+    """Our own text, with its exponents raised."""
+    return escape(_EXPONENT.sub(lambda found: found[1].translate(_RAISED), text) if "^" in text else text)
+
+
+def _value(cell: Cell) -> str:
+    return _text(cell) if isinstance(cell, str) else _numbers(shown(cell))
 
 
 def headline_html(report: Report) -> str:
@@ -38,8 +50,8 @@ def headline_html(report: Report) -> str:
     return (
         f'<p class="question">{_text(report.question)}</p>'
         f'<p class="result"><span class="label">{_text(label)}</span> '
-        f'<strong class="value{size}" data-answer="{decimal(value) or 0}">{escape(text)}</strong> '
-        f'<span class="fraction">{escape(beside(value))}</span></p>'
+        f'<strong class="value{size}" data-answer="{decimal(value) or 0}">{_numbers(text)}</strong> '
+        f'<span class="fraction">{_numbers(beside(value))}</span></p>'
     )
 
 
@@ -70,13 +82,11 @@ def _overview(report: Report, inputs: Mapping[str, str]) -> Iterator[str]:
 
 def _figure(figure: Figure) -> str:
     key, label, value = figure
-    return (
-        f'<div data-figure="{key}"><dt>{_text(label)}</dt><dd>{escape(shown(value))} {_small(beside(value))}</dd></div>'
-    )
+    return f'<div data-figure="{key}"><dt>{_text(label)}</dt><dd>{_value(value)} {_small(beside(value))}</dd></div>'
 
 
 def _small(text: str) -> str:
-    return f"<small>{escape(text).replace('/', '/<wbr>')}</small>" if text else ""
+    return f"<small>{_numbers(text).replace('/', '/<wbr>')}</small>" if text else ""
 
 
 def _rewrites(field: str, text: str, rewrites: Sequence[str]) -> str:
@@ -116,7 +126,7 @@ def _part(part: Part, section: Section) -> str:
         case Strip(faces):
             return _strip(faces)
         case Formula(text, values):
-            return f'<p class="prose">{escape(filled(text, values))}</p>'
+            return f'<p class="prose">{_numbers(filled(text, values))}</p>'
     return _sample(part, named=len(section.parts) > 1)
 
 
@@ -141,7 +151,7 @@ def _table(table: Table, section: Section) -> str:
             for index, cell in enumerate(row)
         ]
         if headed:
-            cells[0] = f'<th scope="row">{escape(shown(row[0]))}</th>'
+            cells[0] = f'<th scope="row">{_value(row[0])}</th>'
         rows.append(('<tr class="marked">' if (at, 0) in table.marked else "<tr>") + "".join(cells) + "</tr>")
     named = " named" if isinstance(table.rows[0][0], str | Named) else ""
     return (
@@ -154,7 +164,7 @@ def _cell(cell: Cell, with_fraction: bool, shaded: bool, current: bool) -> str:
     attributes = ' aria-current="true"' if current else ""
     if shaded and isinstance(cell, Chance):
         attributes += f' class="shade{cell.low * _SHADES // cell.total}"'
-    return f"<td{attributes}>{escape(shown(cell))}{' ' + _small(short_fraction(cell)) if with_fraction else ''}</td>"
+    return f"<td{attributes}>{_value(cell)}{' ' + _small(short_fraction(cell)) if with_fraction else ''}</td>"
 
 
 def _strip(faces: Sequence[Chance]) -> str:
@@ -175,7 +185,7 @@ def _sample(sample: Sample, named: bool) -> str:
     pieces = "".join(
         _die(piece) if isinstance(piece, Die) else _between(piece) for piece in wording.sample_pieces(sample)
     )
-    name = f"<h3>{_text(sample.name)}</h3>" if named else ""
+    name = f"<h3>{_text(sample.name)}</h3>" if named and not str(sample.roll).startswith(f"{sample.name} ") else ""
     return (
         f'<div class="sample">{name}<p class="thrown">{pieces} <strong>{wording.result(sample)}</strong></p>'
         f'<p class="aside">{escape(wording.where_it_falls(sample))} {escape(wording.marks(sample))}</p></div>'

@@ -7,7 +7,7 @@ from oddsmith.render.numbers import percent, printable, whole
 
 VERDICTS = {"fails": "Always fails", "depends": "Depends on the bonus dice", "succeeds": "Always succeeds"}
 
-_MOST_PIECES = 240
+_MOST_PIECES = 120
 _AROUND = 30
 
 
