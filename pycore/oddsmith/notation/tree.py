@@ -77,7 +77,7 @@ class Count:
     failures: Condition = ()
 
     def score(self, value: int) -> int:
-        return holds(self.successes, value) - holds(self.failures, value)
+        return holds(self.successes, value) - (holds(self.failures, value) if self.failures else 0)
 
 
 @dataclass(frozen=True)

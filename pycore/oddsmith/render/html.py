@@ -36,7 +36,11 @@ def _text(text: str) -> str:
 
 def _numbers(text: str) -> str:
     """Our own text, with its exponents raised."""
-    return escape(_EXPONENT.sub(lambda found: found[1].translate(_RAISED), text) if "^" in text else text)
+    return escape(_EXPONENT.sub(_raised, text) if "^" in text else text)
+
+
+def _raised(exponent: re.Match[str]) -> str:
+    return exponent[1].translate(_RAISED)
 
 
 def _value(cell: Cell) -> str:

@@ -63,7 +63,9 @@ def whole(number: int, longest: int = _LONGEST_OUTCOME) -> str:
 
 
 def _scientific(numerator: int, denominator: int, places: int) -> str:
-    mantissa, exponent = f"{quotient(numerator, denominator):.{places}e}".split("e")
+    fits_a_float = abs(numerator.bit_length() - denominator.bit_length()) < 1000
+    ratio = numerator / denominator if fits_a_float else quotient(numerator, denominator)
+    mantissa, exponent = f"{ratio:.{places}e}".split("e")
     return f"{_trimmed(mantissa)}×10^{int(exponent)}"
 
 
