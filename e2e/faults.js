@@ -1,8 +1,10 @@
 // Put before the worker's own code, so that certain rolls go wrong on cue, however fast or slow the computer is.
 
 addEventListener("message", async ({ data }) => {
-  const roll = JSON.parse(data).inputs.expression;
-  if (roll === "1d6 # endless") {
+  const { inputs, format } = JSON.parse(data);
+  const roll = inputs.expression;
+  if (roll === "1d6 # slow") for (const start = Date.now(); Date.now() - start < 600; );
+  if (roll === "1d6 # endless" || (roll === "1d6 # endless export" && format)) {
     postMessage({ type: "started" });
     for (;;);
   }

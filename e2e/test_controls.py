@@ -124,3 +124,13 @@ def test_a_download_reaches_the_disk(app, downloads, kind, encoding):
     assert app.page.evaluate("spy.fileName") == f"oddsmith-dice-odds.{kind}"
     app.page.locator(f"[data-export={kind}][value=odds]").click()
     assert arrives(text.encode(encoding), downloads)
+
+
+def test_a_table_keeps_its_scroll_through_an_edit_but_not_for_a_link(app):
+    table = app.show("dice", expression="20d6").page.locator("[data-section=odds] .table")
+    table.evaluate("table => table.scrollTo(0, 300)")
+    app.field("expression").fill("21d6")
+    app.answers("73.5")
+    assert table.evaluate("table => table.scrollTop") > 200
+    app.show("dice", expression="22d6")
+    assert table.evaluate("table => table.scrollTop") == 0

@@ -1,5 +1,7 @@
 """Whatever goes wrong gives a plain message or carries on. Nothing leaves an endless spinner."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -20,6 +22,13 @@ def test_a_worker_that_the_browser_ended_is_restarted(visitor):
     app.page.evaluate("spy.workers[0].terminate()")
     app.field("expression").fill("2d6")
     app.answers("7")
+
+
+def test_a_file_from_a_restarted_worker_holds_the_roll_on_the_page(visitor):
+    app = visitor().load("dice/#expression=20d100").settled()
+    app.page.evaluate("spy.workers[0].terminate()")
+    [sample] = json.loads(app.exported("json"))["samples"]
+    expect(app.page.locator(".sample")).to_contain_text(f"Seed {sample['seed']}.")
 
 
 def test_a_roll_that_kills_python_is_reported_and_the_next_is_answered(faulty):

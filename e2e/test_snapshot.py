@@ -1,6 +1,10 @@
 """Python's memory is kept on the device after its first start, and later starts begin from that."""
 
-from playwright.sync_api import expect
+from urllib.parse import urlsplit
+
+import pytest
+
+from e2e.browsers import browser_name
 
 KEPT = """async () => {
   const names = (await caches.keys()).filter((name) => name.startsWith("oddsmith-python "));
@@ -34,10 +38,19 @@ def test_a_damaged_snapshot_is_replaced(visitor, host):
     app = visitor().load("").settled()
     [address] = kept_for_this_release(app)
     app.page.evaluate(DAMAGE, [f"oddsmith-python {host.url}", address])
-    app.load("save/#dc=11")
-    expect(app.page.locator(".headline")).to_contain_text("could not be loaded")
-    app.button("Try again").click()
-    app.answers("0.5")
+    app.load("save/#dc=11").answers("0.5")
+    assert app.workers() == 2
+
+
+@pytest.mark.skipif(browser_name() != "chromium", reason="Only Chromium lets a test set the storage quota.")
+def test_the_offline_copy_comes_first_where_there_is_no_room_for_both(visitor, host):
+    app = visitor(installs=True)
+    quota = {"origin": "http://" + urlsplit(host.url).netloc, "quotaSize": 38_000_000}
+    app.page.context.new_cdp_session(app.page).send("Storage.overrideQuotaForOrigin", quota)
+    app.load("").saved()
+    assert app.page.evaluate(KEPT) == []
+    host.stop()
+    app.load("save/#dc=11").answers("0.5")
 
 
 def test_only_one_release_has_a_snapshot(visitor, host, other_site):

@@ -86,3 +86,25 @@ def test_a_long_computation_can_be_cancelled(faulty, by):
     faulty.answers("7")
     expect(faulty.page.locator("#activity")).to_be_hidden()
     assert faulty.workers() == 2
+
+
+@pytest.mark.parametrize("by", ["button", "typing"])
+def test_a_long_export_can_be_cancelled(faulty, by):
+    faulty.field("expression").fill(f"{ENDLESS} export")
+    faulty.answers("3.5")
+    faulty.button("Download CSV").click()
+    expect(faulty.notices).to_contain_text("Preparing")
+    if by == "button":
+        faulty.button("Cancel").click()
+        expect(faulty.notices).to_contain_text("cancelled")
+    faulty.field("expression").fill("2d6")
+    faulty.answers("7")
+    expect(faulty.notices).not_to_contain_text("Preparing")
+
+
+def test_a_slow_roll_again_keeps_the_focus(faulty):
+    faulty.field("expression").fill("1d6 # slow")
+    faulty.answers("3.5")
+    faulty.button("Roll again").press("Enter")
+    faulty.answers("3.5")
+    faulty.has_focus_on("[data-again]")

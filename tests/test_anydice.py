@@ -216,7 +216,7 @@ def test_errors_give_the_place_and_the_cure(program, line, column, cure):
 
 def test_only_the_outputs_that_a_quirk_reached_say_so():
     program = "function: f { result: 1 + [f] } output [explode d6] + 1 output d6 output [f] output d{0,2}^-1"
-    exploded, plain, deep, undefined = (" ".join(output.notes) for output in run(program))
+    exploded, plain, deep, undefined = (" ".join(note.message for note in output.notes) for output in run(program))
     assert '"explode depth" of 2' in exploded
     assert not plain
     assert '"maximum function depth" of 10' in deep

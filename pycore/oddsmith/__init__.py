@@ -9,7 +9,7 @@ from oddsmith.games.saves import SavingThrow, saving_throw
 from oddsmith.games.shadowrun import ShadowrunTest, shadowrun_test
 from oddsmith.notation.reading import Reading, dice, parse, roll
 from oddsmith.notation.roller import Die, Roll
-from oddsmith.notation.scanner import Note
+from oddsmith.note import Note
 
 __version__ = "0.1.0"
 

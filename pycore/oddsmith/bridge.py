@@ -1,6 +1,7 @@
 """The entrance for the browser's worker, and for the answers baked into the pages. Strings in, strings out."""
 
 import json
+import random
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -14,7 +15,7 @@ from oddsmith.render.html import error_html, headline_html, report_html, spoken
 def respond(request: str) -> str:
     """Answer JSON that holds `calculator`, `inputs` and `turn`, and for a file also `format` and perhaps `section`.
 
-    A file is made from the report of the same turn, so that it holds the sample roll that is on the page.
+    The turn decides the sample roll, so a file holds the one that is on the page, even if another worker makes it.
     """
     asked = json.loads(request)
     calculator, inputs = CALCULATORS[asked["calculator"]], asked["inputs"]
@@ -32,7 +33,8 @@ def page_answer(report: Report, inputs: Mapping[str, str]) -> dict[str, str]:
 
 
 @lru_cache(maxsize=1)
-def _solved(name: str, inputs: tuple[tuple[str, str], ...], _turn: int) -> Report:
+def _solved(name: str, inputs: tuple[tuple[str, str], ...], turn: int) -> Report:
+    random.seed(turn)
     return CALCULATORS[name].solve(dict(inputs))
 
 
@@ -64,5 +66,5 @@ def _refusal(calculator: Calculator, error: OddsmithError) -> dict[str, str | in
     if error.text is not None and error.span is not None:
         # JavaScript counts a text's places in UTF-16.
         start, stop = (len(error.text[:end].encode("utf-16", "surrogatepass")) // 2 - 1 for end in error.span)
-        refusal |= {"start": start, "stop": stop, "line": error.line}
+        refusal |= {"start": start, "stop": stop}
     return refusal

@@ -129,6 +129,11 @@ def product_cost(bits: int, other_bits: int) -> int:
     return 1 + long * (short if short < 144 else 12 * isqrt(short)) // 40
 
 
+def division_cost(bits: int, divisor_bits: int) -> int:
+    """Steps to divide, which Python does the long way at any size."""
+    return 1 + (max(0, bits - divisor_bits) // 30 + 1) * (divisor_bits // 30 + 1) // 30
+
+
 def quadratic_cost(bits: int) -> int:
     """Steps to reduce a fraction of this size, or to write such a number in decimal."""
     return 4 + bits // 60 + bits * bits // 30_000

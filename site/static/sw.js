@@ -35,7 +35,17 @@ async function install() {
   const paths = Object.keys(RELEASE.files);
   const responses = await Promise.all(paths.map(obtain));
   const cache = await caches.open(CACHE);
-  await Promise.all(paths.map((path, index) => cache.put(SCOPE + path, responses[index])));
+  for (const [index, path] of paths.entries()) {
+    const store = () => cache.put(SCOPE + path, responses[index].clone());
+    await store().catch(() => dropSnapshot().then(store));
+  }
+}
+
+/** Python's snapshot only saves time, so where storage is short it gives way. */
+async function dropSnapshot() {
+  // A deleted cache keeps its room while a page has it open, but an emptied one does not.
+  const cache = await caches.open(`oddsmith-python ${SCOPE}`);
+  await Promise.all((await cache.keys()).map((request) => cache.delete(request)));
 }
 
 async function activate() {

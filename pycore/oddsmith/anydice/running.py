@@ -13,6 +13,7 @@ from oddsmith.budget import Budget, Limits
 from oddsmith.errors import LimitError, OddsmithError, quoted
 from oddsmith.exact.distribution import Distribution
 from oddsmith.exact.recipe import Law, Recipe
+from oddsmith.note import Note
 from oddsmith.notebook import Charted
 from oddsmith.typed import decoded
 
@@ -31,7 +32,7 @@ class Output(Charted):
     distribution: Distribution
     error_bound: Fraction
     """0 if exact. Otherwise weights were rounded, no chance is off by more than this, and chances are Bounds."""
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     """Says so if a depth setting cut this output short, or it holds a face with no true value."""
 
 
@@ -73,5 +74,5 @@ def _output(label: str, pool: Pool, limits: Limits) -> Output:
             "rounding them. Repeat its steps fewer times."
         )
     law: Law = Recipe(die.window, (die.min, die.max), size=die.size, doubt=error) if error else die
-    notes = tuple(_NOTES[name].format(number) for name, number in sorted(pool.flaws.quirks))
+    notes = tuple(Note(_NOTES[name].format(number)) for name, number in sorted(pool.flaws.quirks))
     return Output(label=label, distribution=Distribution(law, limits), error_bound=error, notes=notes)

@@ -79,7 +79,9 @@ def _as_data(named: Mapping[str, "Output"]) -> Table:
     columns = tuple((key, key) for key in ("name", "label", "error_bound", "notes"))
     return Table(
         columns,
-        tuple((name, each.label, chance(each.error_bound), " ".join(each.notes)) for name, each in named.items()),
+        tuple(
+            (name, each.label, chance(each.error_bound), " ".join(map(str, each.notes))) for name, each in named.items()
+        ),
     )
 
 
@@ -103,7 +105,7 @@ def _remarks(outputs: Mapping[str, "Output"]) -> tuple[Remark, ...]:
     concerned: dict[str, list[str]] = {}
     for name, output in outputs.items():
         empty = ("There are no results: it is the empty die.",) if output.distribution.min is None else ()
-        for note in (*output.notes, *empty):
+        for note in (*map(str, output.notes), *empty):
             concerned.setdefault(note, []).append(name)
     remarks = [Remark(f"{_listed(names)}: {note}" if len(outputs) > 1 else note) for note, names in concerned.items()]
     if error := max(output.error_bound for output in outputs.values()):

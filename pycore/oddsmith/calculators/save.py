@@ -2,7 +2,6 @@
 
 import operator
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from oddsmith.budget import DEFAULT_LIMITS, Budget
@@ -26,7 +25,6 @@ from oddsmith.calculators.report import (
 from oddsmith.calculators.sections import Goal, odds_section
 from oddsmith.errors import blaming
 from oddsmith.exact import arithmetic, finite
-from oddsmith.exact.bounds import difference
 from oddsmith.exact.distribution import Distribution, law_of
 from oddsmith.games.arguments import optional_roll
 from oddsmith.games.saves import FACES, ROLLS, Degree, Save, SavingThrow, saving_throw
@@ -91,13 +89,13 @@ def _rules(save: Save, on_success: str, evasion: bool, damaging: bool) -> str:
 
 
 def _figures(result: SavingThrow, hp: int | None, damaging: bool) -> tuple[Figure, ...]:
-    failure = difference(Fraction(1), result.success)
+    failure = 1 - result.success
     figures = [Figure("failure", "Chance to fail", chance(failure))]
     if result.rules == "pf2e":
         figures += [
             Figure("critical_success", "Critical success", chance(result.critical_success)),
-            Figure("plain_success", "Plain success", chance(difference(result.success, result.critical_success))),
-            Figure("plain_failure", "Plain failure", chance(difference(failure, result.critical_failure))),
+            Figure("plain_success", "Plain success", chance(result.success - result.critical_success)),
+            Figure("plain_failure", "Plain failure", chance(failure - result.critical_failure)),
             Figure("critical_failure", "Critical failure", chance(result.critical_failure)),
         ]
     if damaging:
@@ -158,9 +156,7 @@ def _worth(save: Save) -> Section:
         **{roll.title(): replace(save, roll=roll) for roll in ROLLS if roll != save.roll},
     }
     now = save.success()
-    rows = tuple(
-        (name, chance(other.success()), Points(difference(other.success(), now))) for name, other in changes.items()
-    )
+    rows = tuple((name, chance(other.success()), Points(other.success() - now)) for name, other in changes.items())
     columns = (("change", "With"), ("success", "Chance"), ("difference", "Percentage points"))
     return Section("worth", "What it is worth", (Table(columns, rows, fractions="success"),))
 

@@ -7,7 +7,7 @@ from itertools import accumulate, compress
 from math import gcd, lcm
 from operator import mul
 
-from oddsmith.budget import charge, pass_cost, product_cost, quadratic_cost
+from oddsmith.budget import charge, division_cost, pass_cost, product_cost, quadratic_cost
 
 Moments = tuple[Fraction, Fraction]
 """The mean and the variance."""
@@ -133,10 +133,14 @@ class Finite:
     def reduced(self) -> "Finite":
         """The same chances in the smallest weights."""
         charge(quadratic_cost(self.bits) + len(self.weights) * pass_cost(self.bits))
-        common = gcd(*self.weights)
+        # The ends and the middle share little more than all the weights do, which tells what the rest will cost.
+        common = gcd(*self.weights[:: len(self.weights) // 2 or 1], *self.weights[-1:])
+        if common > 1:
+            charge(len(self.weights) * division_cost(self.bits, common.bit_length()))
+            common = gcd(common, *self.weights)
         if common <= 1:
             return self
-        charge(2 * len(self.weights) * product_cost(self.bits - common.bit_length(), common.bit_length()))
+        charge(len(self.weights) * division_cost(self.bits, common.bit_length()))
         return Finite(self.outcomes, [weight // common for weight in self.weights], self.total // common)
 
 

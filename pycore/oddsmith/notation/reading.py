@@ -13,9 +13,10 @@ from oddsmith.notation.odds import odds_of
 from oddsmith.notation.parser import Parser
 from oddsmith.notation.printing import expression
 from oddsmith.notation.roller import Roll, Roller
-from oddsmith.notation.scanner import Note, Scanner
+from oddsmith.notation.scanner import Scanner
 from oddsmith.notation.tree import Node
 from oddsmith.notation.words import sentence
+from oddsmith.note import Note
 
 T = TypeVar("T")
 

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 
 from oddsmith.budget import Limits
 from oddsmith.errors import LimitError, OddsmithError, Span
+from oddsmith.note import Note
 from oddsmith.typed import plain_character
 
 LETTER = r"[^\W\d_]"
@@ -14,17 +14,6 @@ _FRACTION = re.compile(r"\.[0-9]+")
 _BREAKS = re.compile(r"\[\[|\[[^\]\n]*\]|#[^\n]*|(\n|(?<![^\W\d_])(?:versus|vs\.?)(?![^\W\d_]))")
 # A host may set Python's limit on converting between int and str as low as this.
 _MOST_DIGITS = 640
-
-
-@dataclass(frozen=True)
-class Note:
-    """A remark on how the text was read. Each of `rewrites` is a whole text that asks for another reading."""
-
-    message: str
-    rewrites: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        return self.message + (" Otherwise: " + "  or  ".join(self.rewrites) if self.rewrites else "")
 
 
 def folded(text: str) -> str:

@@ -6,7 +6,7 @@ from html import escape
 
 from oddsmith.calculators.report import Chart, Series, Stretch, chance
 from oddsmith.calculators.sections import odds_section, summary
-from oddsmith.exact.bounds import Bounds, difference
+from oddsmith.exact.bounds import Bounds
 from oddsmith.exact.distribution import Distribution, law_of
 from oddsmith.games.saves import SavingThrow
 from oddsmith.render.numbers import shown
@@ -28,7 +28,7 @@ def as_notebook_html(value: object) -> str:
         if isinstance(part, Distribution) and (name != "damage" or part.max != 0)
     ]
     if isinstance(value, SavingThrow):
-        chances = chance(difference(Fraction(1), value.success)), chance(value.success)
+        chances = chance(1 - value.success), chance(value.success)
         chart = Chart("Saves made", "Chance", (Stretch(0, 0), Stretch(1, 1)), (("Save", chances),), (False, True))
         charts.insert(0, as_svg_file(chart, "Saving throw"))
     return f"<p>{escape(', '.join(figures))}</p>{''.join(charts)}"

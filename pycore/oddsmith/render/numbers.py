@@ -154,14 +154,10 @@ def shown(cell: Cell) -> str:
         case Deviation(variance):
             return _deviation(variance)
         case Points(value):
-            return ("+" if ends(value)[0] > 0 else "") + amount(_in_percent(value))
+            return ("+" if ends(value)[0] > 0 else "") + amount(100 * value)
         case Missing(words) | Named(_, words):
             return words
     return ", ".join(map(whole, cell)) if len(cell) <= _MOST_LISTED else f"a {len(cell):,}-way tie"
-
-
-def _in_percent(value: Value) -> Value:
-    return value * 100 if isinstance(value, Fraction) else Bounds(value.low * 100, value.high * 100)
 
 
 def _stretch(stretch: Stretch) -> str:
@@ -198,7 +194,7 @@ def beside(cell: Cell) -> str:
     if not isinstance(value, Fraction):
         if isinstance(cell, Chance) and not 10**-10 < value.low <= value.high < 1 - 10**-10:
             return ""
-        certain = amount(value, 10) if isinstance(cell, Amount) else amount(_in_percent(value), 10) + "%"
+        certain = amount(value, 10) if isinstance(cell, Amount) else amount(100 * value, 10) + "%"
         return f"{certain} to 10 places"
     if value.denominator == 1:
         return ""

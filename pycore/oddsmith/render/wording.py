@@ -39,7 +39,7 @@ def marks(sample: Sample) -> str:
     """A key to the marks that this roll uses."""
     dice = sample.roll.dice
     used = {
-        "( ) dropped": any(die.dropped for die in dice),
+        "() dropped": any(die.dropped for die in dice),
         "-> replaced": any(die.replaced for die in dice),
         "! exploded": any(die.exploded for die in dice),
         "* success": any(die.score > 0 for die in dice),

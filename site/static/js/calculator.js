@@ -6,11 +6,11 @@ import { linkedInputs, readForm, setField, wireButtons, writeForm } from "./form
 import { addressWith, fromFragment, isDamaged, recall, remember, setFragment, toFragment } from "./links.js";
 import { notify, withdraw } from "./notices.js";
 import { wireSharing } from "./sharing.js";
-import { around, find } from "./site.js";
+import { around, find, SLOW_MS } from "./site.js";
 import { View } from "./view.js";
 
-const SLOW_MS = 250;
-let turns = 0;
+// The turn seeds the sample roll, so each visit starts from another one.
+let turns = Math.floor(Math.random() * 2 ** 48);
 
 export class Calculator {
   #closed = new AbortController();
@@ -33,7 +33,7 @@ export class Calculator {
     wireButtons(this.form);
     wireCharts(main);
     const link = () => addressWith(toFragment(linkedInputs(this.form)));
-    wireSharing(main, link, (format, section) => engine.ask({ ...this.#request, format, section }));
+    wireSharing(main, link, engine, () => this.#request);
     this.form.addEventListener("input", () => this.#edited());
     main.addEventListener("click", (event) => this.#clicked(event));
     engine.addEventListener("change", () => this.#showActivity(), { signal: this.#closed.signal });
@@ -60,6 +60,7 @@ export class Calculator {
       notify("link", "This link looks damaged. Check that the inputs are the ones you expect.");
     }
     this.#typing = false;
+    this.view.rewindTables();
     this.#record("replace");
     this.#solve();
   }

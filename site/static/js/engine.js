@@ -38,6 +38,7 @@ export class Engine extends EventTarget {
   /** @type {Job[]} */ #waiting = [];
   #watchdog = 0;
   #impatience = 0;
+  #startedAfresh = false;
 
   constructor() {
     super();
@@ -54,15 +55,26 @@ export class Engine extends EventTarget {
     });
   }
 
-  /** Nobody wants the answers asked for so far. Files are still made. */
+  /** Nobody wants the answers asked for so far. Files are still made, unless one is holding things up. */
   drop(patience = PATIENCE_MS) {
     for (const job of [this.#running, ...this.#waiting]) if (job && !job.request.format) job.settle({ dropped: true });
     this.#waiting = this.#waiting.filter((job) => job.request.format);
     const running = this.#running;
-    if (!running || running.request.format) return;
+    if (!running) return;
     running.retried = true;
     clearTimeout(this.#impatience);
-    this.#impatience = setTimeout(() => this.#restart(), patience - (performance.now() - (running.since ?? 0)));
+    this.#impatience = setTimeout(() => this.#interrupt(), patience - (performance.now() - (running.since ?? 0)));
+  }
+
+  dropFiles() {
+    for (const job of this.#waiting) if (job.request.format) job.settle({ dropped: true });
+    this.#waiting = this.#waiting.filter((job) => !job.request.format);
+    if (this.#running?.request.format) this.#interrupt();
+  }
+
+  #interrupt() {
+    this.#running?.settle({ dropped: true });
+    this.#restart();
   }
 
   #restart() {
@@ -102,8 +114,8 @@ export class Engine extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** @param {{type: string, received: number, reply: string, reason: string}} message */
-  #hear({ type, received, reply, reason }) {
+  /** @param {{type: string, received: number, reply: string, reason: string, restored?: boolean}} message */
+  #hear({ type, received, reply, reason, restored }) {
     if (type === "progress") {
       if (this.state !== "loading") return;
       this.#watch(STALLED_MS);
@@ -112,7 +124,11 @@ export class Engine extends EventTarget {
       this.#watch(ENDLESS_MS);
     } else if (type === "failed") {
       console.warn(reason);
-      this.#died();
+      // The worker has thrown its snapshot away, so a second start may go better.
+      if (restored && this.state === "loading" && !this.#startedAfresh) {
+        this.#startedAfresh = true;
+        this.#restart();
+      } else this.#died();
     } else {
       if (type === "reply") this.#running?.settle(JSON.parse(reply));
       this.#finishJob();

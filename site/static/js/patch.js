@@ -22,7 +22,7 @@ function patchNode(shown, wanted) {
   if (shown.isEqualNode(wanted)) return;
   if (shown instanceof Text && wanted instanceof Text) {
     shown.data = wanted.data;
-  } else if (shown instanceof Element && wanted instanceof Element && shown.tagName === wanted.tagName) {
+  } else if (shown instanceof Element && wanted instanceof Element && kindOf(shown) === kindOf(wanted)) {
     for (const name of shown.getAttributeNames()) if (!wanted.hasAttribute(name)) shown.removeAttribute(name);
     for (const { name, value } of wanted.attributes)
       if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
@@ -30,4 +30,9 @@ function patchNode(shown, wanted) {
   } else {
     shown.replaceWith(wanted);
   }
+}
+
+/** One section never turns into another, which would hand on its scroll and focus. @param {Element} element */
+function kindOf(element) {
+  return `${element.tagName} ${element.getAttribute("data-section")}`;
 }

@@ -1,7 +1,7 @@
 // Copying and downloading an answer.
 
-import { confirmBriefly, notify } from "./notices.js";
-import { around, make } from "./site.js";
+import { confirmBriefly, notify, withdraw } from "./notices.js";
+import { around, make, SLOW_MS } from "./site.js";
 
 /** @type {Record<string, string>} */
 const TYPES = { csv: "text/csv", svg: "image/svg+xml", json: "application/json" };
@@ -11,11 +11,17 @@ const BYTE_ORDER_MARK = "\ufeff";
 /**
  * @param {HTMLElement} main
  * @param {() => string} link
- * @param {(format: string, section?: string) => Promise<import("./engine.js").Reply>} ask
+ * @param {import("./engine.js").Engine} engine
+ * @param {() => import("./engine.js").Request} request that of the answer on show
  */
-export function wireSharing(main, link, ask) {
+export function wireSharing(main, link, engine, request) {
   const file = async (/** @type {string} */ format, section = "") => {
-    const { file: text, failure } = await ask(format, section);
+    const cancel = { label: "Cancel", run: () => engine.dropFiles() };
+    const slow = setTimeout(() => notify("exporting", "Preparing the export…", cancel), SLOW_MS);
+    const { file: text, failure, dropped } = await engine.ask({ ...request(), format, section });
+    clearTimeout(slow);
+    withdraw("exporting");
+    if (dropped) throw new Error("The export was cancelled.");
     if (text === undefined) throw new Error(failure ?? "This answer is too large to export.");
     return text;
   };

@@ -7,6 +7,8 @@ export const APP = ROOT + settings.app;
 export const RUNTIME = ROOT + settings.runtime;
 /** How many bytes Python needs, for the progress bar. */
 export const DOWNLOAD = Number(settings.download);
+/** How long a wait may be before the page says that it is working. */
+export const SLOW_MS = 250;
 
 /** An element that the templates are sure to hold. @param {string} selector @param {ParentNode} within */
 export function find(selector, within = document) {

@@ -9,6 +9,9 @@ import { find, make } from "./site.js";
 const REFOCUSED = "[data-again]";
 
 export class View {
+  /** Whether the focus was there when the results were made inert, which takes it away. */
+  #hadFocus = false;
+
   /** @param {HTMLElement} main */
   constructor(main) {
     this.main = main;
@@ -25,7 +28,8 @@ export class View {
 
   /** @param {import("./engine.js").Answer} answer HTML from the core, which has escaped all text in it */
   showAnswer(answer) {
-    const refocus = document.activeElement?.matches(REFOCUSED);
+    const focused = document.activeElement;
+    const refocus = focused?.matches(REFOCUSED) || (this.#hadFocus && focused === document.body);
     const opened = [...this.report.querySelectorAll("details[open]")].map((each) => each.getAttribute("data-section"));
     this.headline.innerHTML = answer.headline;
     patch(this.report, answer.report);
@@ -34,6 +38,11 @@ export class View {
     if (refocus) find(REFOCUSED, this.report).focus();
     for (const cell of this.report.querySelectorAll("td[aria-current]")) scrollTableTo(cell);
     speak(answer.spoken);
+  }
+
+  /** Tables keep their scroll through edits, but a link asks a new question. */
+  rewindTables() {
+    for (const table of this.report.querySelectorAll(".table")) table.scrollTo(0, 0);
   }
 
   /** @param {import("./engine.js").Refusal} refusal */
@@ -72,6 +81,7 @@ export class View {
     control.textContent = button?.label ?? "";
     control.onclick = button?.run ?? null;
     if (this.main.dataset.state === "computing") {
+      this.#hadFocus ||= Boolean(document.activeElement?.matches(REFOCUSED));
       this.results.inert = true;
       this.headline.inert = true;
     }
@@ -84,6 +94,7 @@ export class View {
   /** @param {"ready" | "error"} state */
   #settle(state) {
     this.main.dataset.state = state;
+    this.#hadFocus = false;
     this.results.inert = state === "error";
     this.headline.inert = false;
     this.hideActivity();

@@ -5,6 +5,7 @@ import { snapshotOf } from "./snapshot.js";
 const scope = /** @type {DedicatedWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const plainFetch = scope.fetch.bind(scope);
 let received = 0;
+let restored = false;
 /** @type {ReturnType<typeof snapshotOf>} */
 let snapshot;
 
@@ -28,19 +29,17 @@ export async function start({ root, app, runtime }) {
 async function fail(error) {
   // If a damaged snapshot is the cause, it must not spoil the next start too.
   await snapshot.forget();
-  scope.postMessage({ type: "failed", reason: String(error) });
+  scope.postMessage({ type: "failed", reason: String(error), restored });
 }
 
 /** @param {string} runtime @param {string} archive @returns {Promise<(request: string) => string>} */
 async function load(runtime, archive) {
   const memory = snapshot.recall();
+  memory.then((kept) => (restored = Boolean(kept)));
   const bytes = download(archive).then((response) => response.arrayBuffer());
   const [pyodide, zip] = await Promise.all([startPyodide(runtime, memory), bytes]);
   pyodide.FS.writeFile("/oddsmith.zip", new Uint8Array(zip));
-  if (await memory) {
-    // Otherwise every start would roll the same dice.
-    pyodide.pyimport("random").seed();
-  } else {
+  if (!restored) {
     pyodide.runPython("import sys; sys.path.insert(0, '/oddsmith.zip'); import oddsmith.bridge");
     snapshot.keep(pyodide.makeMemorySnapshot());
   }
