@@ -189,7 +189,7 @@ def _sample(sample: Sample, named: bool) -> str:
     pieces = "".join(
         _die(piece) if isinstance(piece, Die) else _between(piece) for piece in wording.sample_pieces(sample)
     )
-    name = f"<h3>{_text(sample.name)}</h3>" if named and not str(sample.roll).startswith(f"{sample.name} ") else ""
+    name = f"<h3>{_text(sample.name)}</h3>" if named else ""
     return (
         f'<div class="sample">{name}<p class="thrown">{pieces} <strong>{wording.result(sample)}</strong></p>'
         f'<p class="aside">{escape(wording.where_it_falls(sample))} {escape(wording.marks(sample))}</p></div>'
