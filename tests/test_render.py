@@ -107,4 +107,4 @@ def test_a_notebook_gets_a_chart(value):
 
 def test_a_page_raises_exponents():
     report = CALCULATORS["shadowrun"].solve({"dice": "100", "target": "6", "successes": "100"})
-    assert "1 in 6.5×10⁷⁷" in headline_html(report)
+    assert "1 in 6.5<wbr>×10⁷⁷" in headline_html(report)

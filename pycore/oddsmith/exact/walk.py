@@ -162,7 +162,7 @@ class _Walk:
             gains = [(gain, weight * share) for gain, share in score.items()]
         limit = None if self.ceiling is None else self.ceiling - self.least * (self.counted[-1] - self.counted[stop])
         bits = weight.bit_length()
-        cost = pass_cost(self.bits) + product_cost(bits, min(self.bits - bits, self.bits // 2))
+        cost = 2 + pass_cost(self.bits) + product_cost(bits, min(self.bits - bits, self.bits // 2))
         for gain, factor in gains:
             wanted = sums if limit is None else {old: share for old, share in sums.items() if old + gain < limit}
             charge(70 + len(sums) // 2 + len(wanted) * cost)

@@ -35,8 +35,10 @@ def _text(text: str) -> str:
 
 
 def _numbers(text: str) -> str:
-    """Our own text, with its exponents raised."""
-    return escape(_EXPONENT.sub(_raised, text) if "^" in text else text)
+    """Our own text, with its exponents raised. A narrow column may break it before the power, and so not inside it."""
+    if "^" not in text:
+        return escape(text)
+    return escape(_EXPONENT.sub(_raised, text)).replace("×", "<wbr>×")
 
 
 def _raised(exponent: re.Match[str]) -> str:

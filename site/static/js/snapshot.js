@@ -8,9 +8,10 @@ export function snapshotOf(root, app) {
   return {
     recall: () => quietly(() => caches.match(address, { cacheName })),
     forget: () => quietly(() => caches.delete(cacheName)),
-    /** It replaces that of any other release. @param {Uint8Array} memory */
-    keep: (memory) =>
+    /** It replaces that of any other release. @param {() => Uint8Array} copy may fail where memory is short */
+    keep: (copy) =>
       quietly(async () => {
+        const memory = copy();
         await caches.delete(cacheName);
         await (await caches.open(cacheName)).put(address, new Response(/** @type {BodyInit} */ (memory)));
       }),

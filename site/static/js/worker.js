@@ -41,7 +41,7 @@ async function load(runtime, archive) {
   pyodide.FS.writeFile("/oddsmith.zip", new Uint8Array(zip));
   if (!restored) {
     pyodide.runPython("import sys; sys.path.insert(0, '/oddsmith.zip'); import oddsmith.bridge");
-    snapshot.keep(pyodide.makeMemorySnapshot());
+    snapshot.keep(() => pyodide.makeMemorySnapshot());
   }
   return pyodide.pyimport("oddsmith.bridge").respond;
 }
