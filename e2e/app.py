@@ -49,7 +49,10 @@ class App:
 
     def load(self, path):
         """Load a page afresh, as from a friend's link."""
-        self.page.goto(self.url + path, wait_until="domcontentloaded")
+        self.page.goto(self.url + path)
+        # Firefox's driver hears that loading has ended just after the load event. If the next navigation has begun by
+        # then, it takes that one for ended and reports it as interrupted. A round trip lets the news arrive.
+        self.page.evaluate("document.readyState")
         return self
 
     def follow(self, path):

@@ -49,7 +49,8 @@ def test_the_baked_answer_is_not_passed_off_as_a_links(visitor, host):
 
 def test_typing_before_the_scripts_arrive_is_kept(visitor, host):
     host.held = ("app.js",)
-    app = visitor().load("save/#dc=2")
+    app = visitor()
+    app.page.goto(f"{host.url}save/#dc=2", wait_until="domcontentloaded")
     app.field("dc").fill("11")
     assert app.main.get_attribute("data-state") == "computing"
     assert app.page.locator("[data-answer]").count() == 0
