@@ -25,6 +25,7 @@ from oddsmith.calculators.report import (
 from oddsmith.calculators.sections import Goal, odds_section
 from oddsmith.errors import blaming
 from oddsmith.exact import arithmetic, finite
+from oddsmith.exact.bounds import Value
 from oddsmith.exact.distribution import Distribution, law_of
 from oddsmith.games.arguments import optional_roll
 from oddsmith.games.saves import FACES, ROLLS, Degree, Save, SavingThrow, saving_throw
@@ -44,8 +45,8 @@ def report(values: dict[str, Any]) -> Report:
     with Budget(work=3 * DEFAULT_LIMITS.work), blaming("bonus"):
         bonus = optional_roll("bonus", values["bonus"])
         save = Save(values["dc"], values["modifier"], values["roll"], bonus, values["rules"], values["lucky"])
-        sections = [_faces(save), _worth(save), _across_dcs(save)]
-        remarks = _natural_rolls(save)
+        sections = [_faces(save), _worth(save, result.success), _across_dcs(save)]
+        remarks = _natural_rolls(save, result.success)
         if "damage" in readings:
             with blaming("damage"):
                 sections.insert(1, _damage(result, values["hp"]))
@@ -105,22 +106,19 @@ def _figures(result: SavingThrow, hp: int | None, damaging: bool) -> tuple[Figur
     return tuple(figures)
 
 
-def _natural_rolls(save: Save) -> list[Remark]:
+def _natural_rolls(save: Save, success: Value) -> list[Remark]:
     """Many players mistake the 5e rule for the classic one, so say when it matters."""
     if save.rules == "pf2e":
         return []
     other = replace(save, rules="5e" if save.rules == "classic" else "classic")
-    if other.success() == save.success():
+    otherwise = other.success()
+    if otherwise == success:
         return []
     if other.rules == "5e":
-        return [
-            Remark(
-                "In D&D 5e a natural 1 or 20 means nothing on a save, and this would be {}.", (chance(other.success()),)
-            )
-        ]
-    return [
-        Remark("If a natural 1 always failed and a 20 always succeeded, this would be {}.", (chance(other.success()),))
-    ]
+        text = "In D&D 5e a natural 1 or 20 means nothing on a save, and this would be {}."
+    else:
+        text = "If a natural 1 always failed and a 20 always succeeded, this would be {}."
+    return [Remark(text, (chance(otherwise),))]
 
 
 def _faces(save: Save) -> Section:
@@ -149,14 +147,14 @@ def _across_dcs(save: Save) -> Section:
     return Section("dcs", "Against other DCs", (chart, table))
 
 
-def _worth(save: Save) -> Section:
+def _worth(save: Save, now: Value) -> Section:
     changes = {
         "+1": replace(save, modifier=save.modifier + 1),
         "+1d4": replace(save, bonus=arithmetic.add(save.bonus, finite.uniform(1, 4))),
         **{roll.title(): replace(save, roll=roll) for roll in ROLLS if roll != save.roll},
     }
-    now = save.success()
-    rows = tuple((name, chance(other.success()), Points(other.success() - now)) for name, other in changes.items())
+    successes = {name: other.success() for name, other in changes.items()}
+    rows = tuple((name, chance(success), Points(success - now)) for name, success in successes.items())
     columns = (("change", "With"), ("success", "Chance"), ("difference", "Percentage points"))
     return Section("worth", "What it is worth", (Table(columns, rows, fractions="success"),))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 
 from oddsmith.budget import Budget, Limits
 from oddsmith.errors import OddsmithError, blaming
@@ -57,7 +57,14 @@ class Save:
 
     def degrees_on(self, face: int) -> Finite:
         """The degree of success, once the kept d20 shows this face."""
-        return self._margins_on(face).mapped(lambda band: _degree(self.rules, face, band))
+        bonus, needed = self._bonus(self.dc, self.dc), self.dc - self.modifier - face
+        # The total falls in one of four bands, each a degree under pf2e before any natural 1 or 20.
+        edges = [0, *[bonus.weight_below(needed + margin) for margin in (-9, 0, 10)], bonus.total]
+        weights = [0] * len(Degree)
+        for band, (start, stop) in enumerate(pairwise(edges)):
+            if stop > start:
+                weights[_degree(self.rules, face, band)] += stop - start
+        return finite.from_dense(0, weights, bonus.total)
 
     def degrees(self) -> Finite:
         return finite.mix((weight, self.degrees_on(face)) for face, weight in kept_d20(self.roll, self.lucky).items())
@@ -68,14 +75,12 @@ class Save:
     def success_against(self, dcs: Sequence[int]) -> list[Value]:
         """The same as from `degrees`, but quick for a run of DCs, which must be in order."""
         bonus, d20 = self._bonus(dcs[0], dcs[-1]), kept_d20(self.roll, self.lucky)
-        reaching = cache(lambda least: bonus.total - bonus.weight_below(least))
-        sure, leads = 0, []
-        for face, ways in d20.items():
-            if (margin := _margin_needed(self.rules, face)) is not None:
-                leads.append((self.modifier + face - margin, ways))
-            elif face == FACES[-1]:
-                sure = ways * bonus.total
-        weights = [sure + sum([ways * reaching(dc - lead) for lead, ways in leads]) for dc in dcs]
+        sure, leads = _leads(self.roll, self.lucky, self.rules)
+        # Neighbouring DCs ask nearly the same of the bonus, so each chance is looked up once.
+        needs = [dc - self.modifier for dc in dcs]
+        least = {need - lead for need in needs for lead, _ in leads}
+        reaching = {each: bonus.total - bonus.weight_below(each) for each in least}
+        weights = [sure * bonus.total + sum([ways * reaching[need - lead] for lead, ways in leads]) for need in needs]
         return [chance_within(Fraction(weight, d20.total * bonus.total), self.bonus.doubt) for weight in weights]
 
     def _bonus(self, lowest_dc: int, highest_dc: int) -> Finite:
@@ -83,12 +88,6 @@ class Save:
         if isinstance(self.bonus, Finite):
             return self.bonus
         return self.bonus.window(lowest_dc - self.modifier - 31, highest_dc - self.modifier + 10)
-
-    def _margins_on(self, face: int) -> Finite:
-        """Which band the total falls in, as the degree that it would be under pf2e before any natural 1 or 20."""
-        bonus, needed = self._bonus(self.dc, self.dc), self.dc - self.modifier - face
-        edges = [0, *(bonus.weight_below(needed + margin) for margin in (-9, 0, 10)), bonus.total]
-        return finite.from_dense(0, [edges[band + 1] - edges[band] for band in Degree], bonus.total)
 
 
 def _degree(rules: str, face: int, band: int) -> int:
@@ -104,6 +103,18 @@ def _margin_needed(rules: str, face: int) -> int | None:
     if face in {1, FACES[-1]} and rules != "5e":
         return None if rules == "classic" else 10 if face == 1 else -9
     return 0
+
+
+@cache
+def _leads(roll: str, lucky: bool, rules: str) -> tuple[int, tuple[tuple[int, int], ...]]:
+    """The ways for the d20 to succeed alone. Then, for each face that leaves it to the total, its worth and ways."""
+    sure, leads = 0, []
+    for face, ways in kept_d20(roll, lucky).items():
+        if (margin := _margin_needed(rules, face)) is not None:
+            leads.append((face - margin, ways))
+        elif face == FACES[-1]:
+            sure = ways
+    return sure, tuple(leads)
 
 
 @cache

@@ -27,6 +27,7 @@ from oddsmith.render.svg import as_svg, legend
 _LONG_HEADLINE = 9
 _SHADES = 5
 _EXPONENT = re.compile(r"(?<=10)\^(-?\d+)")
+_NOT_PLAIN = re.compile("[&<>\"'^]")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -36,8 +37,8 @@ def _text(text: str) -> str:
 
 def _numbers(text: str) -> str:
     """Our own text, with its exponents raised. A narrow column may break it before the power, and so not inside it."""
-    if "^" not in text:
-        return escape(text)
+    if not _NOT_PLAIN.search(text):
+        return text
     return escape(_EXPONENT.sub(_raised, text)).replace("×", "<wbr>×")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
+from functools import cache
 from math import gcd, isqrt
 
 from oddsmith.calculators.report import Amount, Cell, Chance, Deviation, Missing, Named, Points, Stretch, Ways
@@ -99,8 +100,14 @@ def percent(chance: Chance) -> str:
     if (total - low) * 10_000 < total:
         return ">99.99%"
     if low == high:
-        return fixed(100 * low, total, 2) + "%"
+        return _basis_points((20_000 * low + total) // (2 * total))
     return _certain(lambda weight, places: fixed(100 * weight, total, places), low, high, (2, 3, 1, 0)) + "%"
+
+
+@cache
+def _basis_points(points: int) -> str:
+    """A page has hundreds of percentages, and there are only 10,000 to write."""
+    return fixed(points, 100, 2) + "%"
 
 
 def _one_in(chance: Chance) -> str:

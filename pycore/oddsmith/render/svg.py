@@ -149,12 +149,11 @@ def _lines(heights: Sequence[Sequence[float]]) -> Iterator[str]:
 
 def _targets(chart: Chart) -> Iterator[str]:
     """A clear column over each place, whose title gives its values."""
-    names = [escape(printable(name)) + " " if len(chart.lines) > 1 else "" for name, _ in chart.lines]
-    for index, place in enumerate(chart.places):
-        values = " · ".join(
-            name + escape(percent(own[index])) for name, (_, own) in zip(names, chart.lines, strict=True)
-        )
+    names = [printable(name) + " " if len(chart.lines) > 1 else "" for name, _ in chart.lines]
+    lines = [[name + percent(chance) for chance in own] for name, (_, own) in zip(names, chart.lines, strict=True)]
+    for index, (place, *values) in enumerate(zip(map(shown, chart.places), *lines, strict=True)):
+        title = escape(f"{chart.x_label} {place}: {' · '.join(values)}")
         yield (
             f'<rect class="target" x="{index}" y="{_TOP}" width="1" height="{_BASE - _TOP}" fill-opacity="0">'
-            f"<title>{escape(chart.x_label)} {shown(place)}: {values}</title></rect>"
+            f"<title>{title}</title></rect>"
         )

@@ -9,12 +9,15 @@ export function patch(element, html) {
 
 /** @param {Node} shown @param {Node} wanted */
 function patchChildren(shown, wanted) {
-  const [old, fresh] = [[...shown.childNodes], [...wanted.childNodes]];
-  for (const [index, node] of fresh.entries()) {
-    if (index < old.length) patchNode(old[index], node);
-    else shown.appendChild(node);
+  // By siblings, since listing the children of every cell would take longer than all the rest.
+  let [old, fresh] = [shown.firstChild, wanted.firstChild];
+  while (old || fresh) {
+    const [nextOld, nextFresh] = [old?.nextSibling ?? null, fresh?.nextSibling ?? null];
+    if (old && fresh) patchNode(old, fresh);
+    else if (fresh) shown.appendChild(fresh);
+    else old?.remove();
+    [old, fresh] = [nextOld, nextFresh];
   }
-  for (const node of old.slice(fresh.length)) node.remove();
 }
 
 /** @param {ChildNode} shown @param {ChildNode} wanted */
@@ -22,17 +25,24 @@ function patchNode(shown, wanted) {
   if (shown.isEqualNode(wanted)) return;
   if (shown instanceof Text && wanted instanceof Text) {
     shown.data = wanted.data;
-  } else if (shown instanceof Element && wanted instanceof Element && kindOf(shown) === kindOf(wanted)) {
-    for (const name of shown.getAttributeNames()) if (!wanted.hasAttribute(name)) shown.removeAttribute(name);
-    for (const { name, value } of wanted.attributes)
-      if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+  } else if (shown instanceof Element && wanted instanceof Element && areAlike(shown, wanted)) {
+    if (shown.hasAttributes() || wanted.hasAttributes()) patchAttributes(shown, wanted);
     patchChildren(shown, wanted);
   } else {
     shown.replaceWith(wanted);
   }
 }
 
-/** One section never turns into another, which would hand on its scroll and focus. @param {Element} element */
-function kindOf(element) {
-  return `${element.tagName} ${element.getAttribute("data-section")}`;
+/** @param {Element} shown @param {Element} wanted */
+function patchAttributes(shown, wanted) {
+  for (const name of shown.getAttributeNames()) if (!wanted.hasAttribute(name)) shown.removeAttribute(name);
+  for (const name of wanted.getAttributeNames()) {
+    const value = wanted.getAttribute(name) ?? "";
+    if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+  }
+}
+
+/** One section never turns into another, which would hand on its scroll and focus. @param {Element} a @param {Element} b */
+function areAlike(a, b) {
+  return a.localName === b.localName && a.getAttribute("data-section") === b.getAttribute("data-section");
 }
