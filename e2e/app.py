@@ -100,6 +100,9 @@ class App:
         """Wait until Python's answer to the form is this number."""
         expect(self.page.locator("main[data-state=ready] [data-answer]")).to_have_attribute("data-answer", value)
 
+    def links_to(self, fragment):
+        self.page.wait_for_function("fragment => location.hash === fragment", arg=fragment)
+
     def has_focus_on(self, selector):
         # Playwright's own check also wants the window to be active, which only one of several can be in Firefox.
         self.page.wait_for_function("selector => document.activeElement.matches(selector)", arg=selector)

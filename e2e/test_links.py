@@ -26,6 +26,7 @@ def test_typing_makes_one_history_entry(visitor):
     app.field("expression").fill("")
     app.field("expression").press_sequentially("3d12+2")
     app.answers("21.5")
+    app.links_to("#expression=3d12%2B2")
     assert app.page.evaluate("history.length") == entries + 1
     app.page.evaluate("history.back()")
     app.answers("2.5")
@@ -47,7 +48,39 @@ def test_the_link_catches_up_when_the_browser_ignores_a_burst_of_changes(visitor
     app.page.evaluate("() => { history.pushState = history.replaceState = () => {} }")
     app.field("dc").fill("3")
     app.page.evaluate("() => { delete history.pushState; delete history.replaceState }")
-    app.page.wait_for_function("() => location.hash === '#dc=3'")
+    app.links_to("#dc=3")
+
+
+def test_the_link_follows_typing_that_has_no_answer_yet(faulty):
+    faulty.field("expression").evaluate(
+        """field => {
+          for (field.value of ["1d6", "1d6 # endless"]) field.dispatchEvent(new Event("input", { bubbles: true }));
+        }"""
+    )
+    faulty.links_to("#expression=1d6%20%23%20endless")
+
+
+def test_the_link_follows_typing_while_python_loads(visitor, host):
+    host.held = (".wasm",)
+    app = visitor().load("save/#dc=2")
+    expect(app.field("dc")).to_have_value("2")
+    app.field("dc").press_sequentially("11")
+    app.links_to(f"#dc={app.field('dc').input_value()}")
+
+
+def test_a_late_answer_leaves_another_address_alone(app):
+    app.show("save").field("dc").fill("1")
+    # Going back to another page changes the address at once, and the form only when that page has been fetched.
+    app.field("dc").evaluate(
+        """field => {
+          field.value = "11";
+          field.dispatchEvent(new Event("input", { bubbles: true }));
+          history.replaceState(null, "", "#elsewhere");
+        }"""
+    )
+    app.answers("0.5")
+    app.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))")
+    assert app.page.evaluate("location.hash") == "#elsewhere"
 
 
 def test_inputs_are_remembered_and_a_link_overrides_them(visitor):

@@ -113,7 +113,7 @@ export class View {
 
 /** @param {Element} cell */
 function scrollTableTo(cell) {
-  // After the next paint, since measuring now would make the answer wait for a layout.
+  // With the next frame, since measuring now would cost a layout of its own.
   requestAnimationFrame(() => {
     const box = cell.closest(".table");
     if (box && cell instanceof HTMLElement) box.scrollTop = cell.offsetTop - box.clientHeight / 2;
