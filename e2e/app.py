@@ -100,6 +100,12 @@ class App:
         """Wait until Python's answer to the form is this number."""
         expect(self.page.locator("main[data-state=ready] [data-answer]")).to_have_attribute("data-answer", value)
 
+    def confirms(self, button, words):
+        """Press a button, and wait for the notice that it worked."""
+        self.page.evaluate("spy.notices.length = 0")
+        self.button(button).click()
+        self.page.wait_for_function("words => spy.notices.some((notice) => notice.includes(words))", arg=words)
+
     def links_to(self, fragment):
         self.page.wait_for_function("fragment => location.hash === fragment", arg=fragment)
 

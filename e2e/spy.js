@@ -1,6 +1,6 @@
 // Runs before the site's own scripts, and notes what a test cannot see from outside.
 
-globalThis.spy = { workers: [], blobs: new Map(), violations: [], fileName: "" };
+globalThis.spy = { workers: [], blobs: new Map(), violations: [], notices: [], fileName: "" };
 
 globalThis.Worker = class extends Worker {
   requests = [];
@@ -37,5 +37,11 @@ spy.exported = (button) =>
     }).observe(document.querySelector("#notices"), { childList: true });
     button.click();
   });
+
+// A brief notice may be gone before a test on a busy machine looks for it.
+addEventListener("DOMContentLoaded", () => {
+  const notices = document.querySelector("#notices");
+  if (notices) new MutationObserver(() => spy.notices.push(notices.textContent)).observe(notices, { childList: true });
+});
 
 addEventListener("securitypolicyviolation", (event) => spy.violations.push(event.effectiveDirective));

@@ -97,24 +97,21 @@ def test_answers_and_refusals_are_announced(app):
 
 
 def test_copy_link(app):
-    app.enter("dice", {"expression": "2d6 + 1d4*2"}).button("Copy link").click()
-    expect(app.notices).to_contain_text("Link copied.")
+    app.enter("dice", {"expression": "2d6 + 1d4*2"}).confirms("Copy link", "Link copied.")
     assert pasted(app) == f"{app.url}dice/#expression=2d6%20%2B%201d4%2A2"
 
 
 @pytest.mark.parametrize("name", CALCULATORS)
 def test_copy_as_text(app, name):
     inputs = {"seed": "7"}
-    app.show(name, **inputs).button("Copy as text").click()
-    expect(app.notices).to_contain_text("Answer copied.")
+    app.show(name, **inputs).confirms("Copy as text", "Answer copied.")
     assert pasted(app) == native(name, inputs, format="text")["file"]
 
 
 def test_copying_without_the_clipboard_interface(visitor):
     app = visitor()
     app.page.add_init_script("delete Navigator.prototype.clipboard")
-    app.load(link("save", {"dc": "9"})).settled().button("Copy link").click()
-    expect(app.notices).to_contain_text("Link copied.")
+    app.load(link("save", {"dc": "9"})).settled().confirms("Copy link", "Link copied.")
     assert pasted(app) == f"{app.url}save/#dc=9"
 
 

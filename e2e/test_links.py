@@ -1,10 +1,21 @@
 """Links, history, memory, and moving between pages."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from e2e.app import PATHS
 from oddsmith.calculators import CALCULATORS
+
+
+def type_and_then(field, values, action):
+    """A script, so that no timer or answer can come between the edits and the action."""
+    return f"""async () => {{
+      const field = document.querySelector("form [name={field}]");
+      for (field.value of {json.dumps(values)}) field.dispatchEvent(new Event("input", {{ bubbles: true }}));
+      {action};
+    }}"""
 
 
 def test_a_friends_link_is_answered(visitor):
@@ -52,45 +63,45 @@ def test_the_link_catches_up_when_the_browser_ignores_a_burst_of_changes(visitor
 
 
 def test_the_link_follows_typing_that_has_no_answer_yet(faulty):
-    faulty.field("expression").evaluate(
-        """field => {
-          for (field.value of ["1d6", "1d6 # endless"]) field.dispatchEvent(new Event("input", { bubbles: true }));
-        }"""
-    )
+    faulty.page.evaluate(type_and_then("expression", ["1d6", "1d6 # endless"], ""))
     faulty.links_to("#expression=1d6%20%23%20endless")
 
 
-def test_the_link_follows_typing_while_python_loads(visitor, host):
-    host.held = (".wasm",)
-    app = visitor().load("save/#dc=2")
-    expect(app.field("dc")).to_have_value("2")
-    app.field("dc").press_sequentially("11")
-    app.links_to(f"#dc={app.field('dc').input_value()}")
+def test_the_last_key_before_a_tap_on_an_example_is_kept(app):
+    tap = "document.querySelector('.examples a').click()"
+    app.show("dice").page.evaluate(type_and_then("expression", ["2d1", "2d10"], tap))
+    app.settled().page.evaluate("history.back()")
+    app.answers("11")
 
 
-def test_a_late_answer_leaves_another_address_alone(app):
-    app.show("save").field("dc").fill("1")
-    # Going back to another page changes the address at once, and the form only when that page has been fetched.
-    app.field("dc").evaluate(
-        """field => {
-          field.value = "11";
-          field.dispatchEvent(new Event("input", { bubbles: true }));
-          history.replaceState(null, "", "#elsewhere");
-        }"""
-    )
-    app.answers("0.5")
-    app.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))")
+def test_typing_leaves_a_later_address_alone(app):
+    leave = "history.replaceState(null, '', '#elsewhere'); await new Promise((resolve) => setTimeout(resolve, 300))"
+    app.show("save").page.evaluate(type_and_then("dc", ["1", "11"], leave))
     assert app.page.evaluate("location.hash") == "#elsewhere"
+
+
+def test_the_form_takes_no_edits_while_going_back_to_another_page(app):
+    app.show("save", dc="11").show("dice")
+    can_be_edited = """() => new Promise((resolve) => {
+      const field = document.querySelector("form textarea");
+      addEventListener("popstate", () => resolve((field.focus(), document.activeElement === field)), { once: true });
+      history.back();
+    })"""
+    assert not app.page.evaluate(can_be_edited)
+    app.answers("0.5")
+    app.field("dc").fill("16")
+    app.answers("0.25")
 
 
 def test_inputs_are_remembered_and_a_link_overrides_them(visitor):
     app = visitor().load("save/").settled().enter("save", {"dc": "12", "modifier": "4"})
+    app.links_to("#dc=12&modifier=4")
     app.load("").load("save/").answers("0.65")
     app.load("").load("save/#dc=11").answers("0.5")
 
 
 def test_moving_between_calculators_keeps_python_running(app):
-    workers = app.workers()
+    workers = app.show("hits").follow("").workers()
     app.page.evaluate("globalThis.stayed = true")
     for label, name in (
         ("Dice", "dice"),

@@ -3,10 +3,19 @@
 import { wireCharts } from "./charts.js";
 import { Editor } from "./editor.js";
 import { linkedInputs, readForm, setField, wireButtons, writeForm } from "./form.js";
-import { addressWith, fromFragment, isDamaged, recall, remember, setFragment, toFragment } from "./links.js";
+import {
+  addressWith,
+  fromFragment,
+  isDamaged,
+  recall,
+  remember,
+  setFragment,
+  setFragmentSoon,
+  toFragment,
+} from "./links.js";
 import { notify, withdraw } from "./notices.js";
 import { wireSharing } from "./sharing.js";
-import { afterPaint, around, find, SLOW_MS } from "./site.js";
+import { around, find, SLOW_MS } from "./site.js";
 import { View } from "./view.js";
 
 // The turn seeds the sample roll, so each visit starts from another one.
@@ -17,8 +26,6 @@ export class Calculator {
   /** @type {import("./engine.js").Request} */ #request;
   /** Whether the newest history entry is one that typing made, and may go on changing. */
   #typing = false;
-  /** The address that typing has left out of date, if any. */
-  #behind = "";
   #waiting = false;
   #slow = 0;
   #pause = 0;
@@ -78,8 +85,8 @@ export class Calculator {
   }
 
   #edited() {
-    if (!this.#typing) this.#record("push");
-    else this.#record(this.editor ? "replace" : "later");
+    if (this.#typing) this.#record("replace", setFragmentSoon);
+    else this.#record("push");
     this.#typing = true;
     if (!this.editor) return this.#solve();
     // A half-typed program is nearly always wrong, and may be slow.
@@ -105,21 +112,12 @@ export class Calculator {
     }
   }
 
-  /**
-   * A new address keeps the browser busy, so "later" leaves it until the answer, or the wait for one, is on show.
-   * @param {"push" | "replace" | "later"} how
-   */
-  #record(how) {
+  /** @param {"push" | "replace"} how */
+  #record(how, write = setFragment) {
     const fragment = toFragment(linkedInputs(this.form));
-    this.#behind = how === "later" ? location.href : "";
-    if (how !== "later") setFragment(fragment, how);
+    write(fragment, how);
     remember(this.name, fragment);
     this.editor?.refresh();
-  }
-
-  #catchUp() {
-    // If the reader has gone elsewhere in the meantime, the address is no longer ours to change.
-    afterPaint(() => this.#behind === location.href && this.#record("replace"));
   }
 
   #forget(patience = /** @type {number | undefined} */ (undefined)) {
@@ -141,7 +139,6 @@ export class Calculator {
     if (dropped || request !== this.#request) return;
     clearTimeout(this.#slow);
     this.#waiting = false;
-    this.#catchUp();
     this.editor?.mark(refusal);
     if (answer) this.view.showAnswer(answer);
     else if (refusal) this.view.showRefusal(refusal);
@@ -150,7 +147,6 @@ export class Calculator {
 
   #showActivity(slow = false) {
     if (!this.#waiting) return;
-    if (slow || this.engine.state === "loading") this.#catchUp();
     if (this.engine.state === "loading") {
       this.view.showActivity("Loading the calculator…", { progress: this.engine.progress });
     } else if (slow) {

@@ -53,11 +53,17 @@ export function addressWith(fragment) {
   return new URL(`#${fragment}`, location.href).href;
 }
 
-let retry = 0;
+// A new address keeps the browser busy, so it waits about as long as an answer takes. Nobody is quicker to leave.
+const SOON_MS = 80;
+const RETRY_MS = 1000;
+
+/** @type {(() => void) | undefined} */
+let pending;
+let timer = 0;
 
 /** @param {string} fragment @param {"push" | "replace"} how */
 export function setFragment(fragment, how) {
-  clearTimeout(retry);
+  pending = undefined;
   const address = addressWith(fragment);
   try {
     if (how === "push") history.pushState(null, "", address);
@@ -65,6 +71,22 @@ export function setFragment(fragment, how) {
   } catch {
     // Given very many changes in a row, some browsers throw and others ignore them. Both are caught up with below.
   }
-  const reached = location.href;
-  if (reached !== address) retry = setTimeout(() => reached === location.href && setFragment(fragment, how), 1000);
+  if (location.href !== address) setFragmentSoon(fragment, how, RETRY_MS);
 }
+
+/** Unless the reader has gone elsewhere by then. @param {string} fragment @param {"push" | "replace"} how */
+export function setFragmentSoon(fragment, how, delay = SOON_MS) {
+  const from = location.href;
+  pending = () => from === location.href && setFragment(fragment, how);
+  clearTimeout(timer);
+  timer = setTimeout(catchUp, delay);
+}
+
+function catchUp() {
+  const change = pending;
+  pending = undefined;
+  change?.();
+}
+
+// A click may lead away, and on a busy page it is heard before any timer.
+addEventListener("click", catchUp, { capture: true });

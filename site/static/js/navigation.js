@@ -12,6 +12,8 @@ export function wireNavigation(onNewPage, onNewFragment) {
   /** @param {URL} url @param {boolean} followed whether by a link, rather than through the history */
   async function go(url, followed) {
     const mine = ++newest;
+    // The history has changed the address already, so an edit now would be written into the other page's link.
+    find("#page").inert = !followed && url.pathname !== shown;
     const page = url.pathname === shown ? null : await fetchPage(url);
     if (mine !== newest) return;
     if (page === undefined) return followed ? location.assign(url) : location.reload();

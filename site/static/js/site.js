@@ -33,8 +33,3 @@ export function make(tag, properties) {
   Object.assign(element, properties);
   return element;
 }
-
-/** A task queued during a frame runs once that frame has been painted. @param {() => void} task */
-export function afterPaint(task) {
-  requestAnimationFrame(() => setTimeout(task));
-}
