@@ -126,9 +126,21 @@ def test_shadowrun_tables():
     document = answer("shadowrun", dice=6, target=6)
     assert "Target 7 is no harder" in notes(document)
     needed = [next(n for n in range(99) if 1 - Fraction(5, 6) ** n >= Fraction(p, 100)) for p in (50, 75, 90, 95)]
-    assert list(document["tables"]["dice_needed"][0].values()) == needed
-    for row in document["tables"]["nearby"]:
-        assert exact(row["target_5"]) == 1 - Fraction(2, 3) ** row["dice"]
+    rows = document["tables"]["dice_needed"]
+    assert [(row["percent"], row["dice"]) for row in rows] == list(zip((50, 75, 90, 95), needed, strict=True))
+    at_five = {row["dice"]: exact(row["success"]) for row in document["tables"]["nearby"] if row["target"] == 5}
+    assert at_five == {dice: 1 - Fraction(2, 3) ** dice for dice in range(3, 10)}
+
+
+def test_a_roll_has_one_name_in_every_list():
+    document = answer("dice", expression="2d6 vs 2d6 vs 1d12 # Axe")
+    for key in ("readings", "samples", "distributions"):
+        assert [each["name"] for each in document[key]] == ["2d6", "2d6 (roll 2)", "Axe"]
+
+
+def test_rolls_that_tie_for_the_highest_average_are_all_named():
+    report = CALCULATORS["dice"].solve({"expression": "2d6 vs 1d4 vs 1d13"})
+    assert report.headline.label == "Highest average, tied: 2d6 and 1d13"
 
 
 @pytest.mark.parametrize(

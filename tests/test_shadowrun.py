@@ -139,6 +139,11 @@ def test_the_net_hits_of_large_pools():
     assert (net.mean, net.variance, net.modes) == (expected.mean, expected.variance, expected.modes)
 
 
+def test_limits_for_limit_is_put_right():
+    with pytest.raises(OddsmithError, match="write limit="):
+        shadowrun_hits(12, limits=5)
+
+
 def test_a_thousand_dice_are_answered():
     assert 0 < shadowrun_test(1000, 8, 200, rerolls=1, opponent_dice=1000).success < 1
     assert 0 < shadowrun_hits(1000, 500, spend="reroll", opponent_dice=1000).win < 1

@@ -66,7 +66,7 @@ def report(values: dict[str, Any]) -> Report:
         for note in entry.reading.notes
     ]
     return answer._replace(
-        readings=tuple(ReadAs(each.reading.name, str(each.reading), each.reading.words) for each in entries),
+        readings=tuple(ReadAs(each.series.name, str(each.reading), each.reading.words) for each in entries),
         remarks=(*notes, *remarks),
         sections=(*samples, *answer.sections),
     )
@@ -150,8 +150,9 @@ def _several(entries: Sequence[_Entry], view: str) -> Report:
     else:
         means = [statistics(each.law)[0] for each in series]
         best = max(range(len(series)), key=lambda index: ends(means[index]))
-        headline = Figure("highest_mean", f"Highest average: {names[best]}", Amount(means[best]))
-        figures = (Figure("highest", "Best on average", names[best]),)
+        leaders = [name for name, mean in zip(names, means, strict=True) if ends(mean) == ends(means[best])]
+        label = f"Highest average{', tied' if len(leaders) > 1 else ''}: {' and '.join(leaders)}"
+        headline, figures = Figure("highest_mean", label, Amount(means[best])), ()
         columns = (("name", "Roll"), ("against", "Against"), ("win", "Wins"), ("tie", "Ties"), ("lose", "Loses"))
         table = Table(columns, tuple((a.name, b.name, *chances) for a, b, *chances in pairs), fractions="win")
         sections.append(Section("head_to_head", "Head to head", (table,)))

@@ -143,6 +143,8 @@ class Section(NamedTuple):
     series: tuple[Series, ...] = ()
     """The distributions on show, which exports list in full."""
     folded: bool = False
+    records: Table | None = None
+    """Its table as programs get it, where the columns on show are values rather than fixed names."""
 
 
 class Remark(NamedTuple):

@@ -84,13 +84,19 @@ def _success(dice: int, target: int, needed: int, rerolls: int) -> Chance:
 def _nearby(dice: int, target: int, needed: int, rerolls: int) -> Section:
     pools = range(max(1, dice - 3), max(1, dice - 3) + 7)
     targets = range(max(2, target - 2), max(2, target - 2) + 5)
+    chances = {(pool, each): _success(pool, each, needed, rerolls) for pool in pools for each in targets}
     table = Table(
         (("dice", "Dice"), *((f"target_{each}", f"TN {each}") for each in targets)),
-        tuple((pool, *(_success(pool, each, needed, rerolls) for each in targets)) for pool in pools),
+        tuple((pool, *(chances[pool, each] for each in targets)) for pool in pools),
         frozenset({(pools.index(dice), targets.index(target) + 1)}),
         shaded=True,
     )
-    return Section("nearby", f"Other pools and targets, for {plural(needed, 'success', 'successes')}", (table,))
+    records = Table(
+        (("dice", "Dice"), ("target", "Target"), ("success", "Chance")),
+        tuple((*test, success) for test, success in chances.items()),
+    )
+    title = f"Other pools and targets, for {plural(needed, 'success', 'successes')}"
+    return Section("nearby", title, (table,), records=records)
 
 
 def _needed(target: int, needed: int, rerolls: int) -> Section:
@@ -98,9 +104,9 @@ def _needed(target: int, needed: int, rerolls: int) -> Section:
     pools = (dice_needed(Fraction(percent, 100), target, needed, rerolls, _MOST_DICE_SOUGHT) for percent in percents)
     row = tuple(Missing(f"over {_MOST_DICE_SOUGHT:,}") if pool is None else pool for pool in pools)
     table = Table(tuple((f"p{percent}", f"{percent}%") for percent in percents), (row,))
-    return Section(
-        "dice_needed", f"Dice needed for {plural(needed, 'success', 'successes')} at target {target}", (table,)
-    )
+    records = Table((("percent", "Chance"), ("dice", "Dice")), tuple(zip(percents, row, strict=True)))
+    title = f"Dice needed for {plural(needed, 'success', 'successes')} at target {target}"
+    return Section("dice_needed", title, (table,), records=records)
 
 
 def _formula(dice: int, target: int, needed: int, rerolls: int) -> Section:

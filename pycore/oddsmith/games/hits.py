@@ -60,6 +60,8 @@ def shadowrun_hits(
         require_number("edge", edge, 1, "Pushing the limit adds your Edge in dice, and you have none.")
     if limit is not None:
         require_number("limit", limit, 1, _NO_HITS_COUNT)
+    if isinstance(limits, int):
+        raise OddsmithError("That takes an oddsmith.Limits. For the limit on hits, write limit=.", field="limits")
     if opponent_dice is not None:
         require_number("opponent_dice", opponent_dice, 1, "An opponent needs a die.")
     if opponent_limit is not None:

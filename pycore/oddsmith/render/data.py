@@ -44,14 +44,14 @@ def as_json(calculator: str, inputs: Mapping[str, Json], report: Report, *, inde
         "calculator": calculator,
         "inputs": inputs,
         "question": report.question,
-        "rules": report.rules,
+        "rules_text": report.rules,
         "answer": {key: _cell(value) for key, _, value in (report.headline, *report.figures)},
         "readings": [each._asdict() for each in report.readings],
         "notes": [{"message": filled(each.text, each.values), "rewrites": each.rewrites} for each in report.remarks],
         "samples": [_sample(part) for _, part in parts if isinstance(part, Sample)],
         "distributions": [_distribution(each) for each in _series(report.sections)],
         "tables": {
-            section.key: _table(part)
+            section.key: _table(section.records or part)
             for section, part in parts
             if isinstance(part, Table | Strip) and not section.series
         }

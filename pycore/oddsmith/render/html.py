@@ -80,7 +80,7 @@ def _overview(report: Report, inputs: Mapping[str, str]) -> Iterator[str]:
     if report.figures:
         yield f'<dl class="figures">{"".join(map(_figure, report.figures))}</dl>'
     for name, expression, words in report.readings:
-        opening = f"{_text(name)}, read as" if name else "Read as"
+        opening = f"{_text(name)}, read as" if name != expression else "Read as"
         yield f'<p class="reading">{opening} <code>{_text(expression)}</code>: {_text(words)}</p>'
     if report.rules:
         yield f'<p class="rules">{_text(report.rules)}</p>'

@@ -30,7 +30,7 @@ def as_text(report: Report, *, bar: str = "█") -> str:
     lines = [printable(report.question), *_figures([report.headline, *report.figures])]
     prose = [report.rules] if report.rules else []
     prose += [
-        f"{each.name + ', read' if each.name else 'Read'} as {each.expression}: {each.words}"
+        f"{each.name + ', read' if each.name != each.expression else 'Read'} as {each.expression}: {each.words}"
         for each in report.readings
     ]
     for remark in report.remarks:
