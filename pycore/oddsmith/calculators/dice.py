@@ -207,7 +207,7 @@ CALCULATOR = Calculator(
             "Seed",
             "number",
             help="The same seed gives the same sample roll.",
-            group="Sample roll",
+            group="Repeat a sample roll",
             placeholder="random",
         ),
     ),
