@@ -14,7 +14,7 @@ from builder.imports import module_name
 from builder.trim import needed_modules
 
 # The command line has no use in a browser, and its imports would swell the library.
-TERMINAL_ONLY = ("oddsmith/cli.py", "oddsmith/cli/", "oddsmith/__main__.py")
+TERMINAL_ONLY = ("oddsmith/cli/", "oddsmith/__main__.py")
 
 
 def runtime_files() -> dict[str, bytes]:

@@ -52,6 +52,8 @@ class Limits:
 DEFAULT_LIMITS = Limits()
 MOST_ROLLS = 12
 """Rolls in one report of the dice calculator."""
+SAFE_DIGITS = 640
+"""A host may set Python's limit on converting between int and str as low as this."""
 SHRINK_DICE = "Use fewer dice, dice with fewer sides, or fewer rolls inside one another."
 
 

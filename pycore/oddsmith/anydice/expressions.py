@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from oddsmith.anydice import tree
 from oddsmith.anydice.machine import Machine
-from oddsmith.anydice.operators import ARITHMETIC, RELATIONS, digit
+from oddsmith.anydice.operators import ARITHMETIC, digit
 from oddsmith.anydice.settings import Settings
 from oddsmith.anydice.values import SHORT, SMALL, Pool, Value, Variables, as_number, large
 from oddsmith.budget import charge
 from oddsmith.errors import OddsmithError, Span
+from oddsmith.exact.arithmetic import RELATIONS
 
 Code = Callable[[Variables], Value]
 
@@ -113,9 +114,9 @@ def _chain(node: tree.Chain, machine: Machine) -> Code:
 
 def _known(node: tree.Expression) -> _Known:
     """An operand that is a number or a variable is read in place, which saves a call."""
-    return node.value if isinstance(node, tree.Number) else 0, node.name if isinstance(
-        node, tree.Variable
-    ) else _NO_NAME
+    if isinstance(node, tree.Number):
+        return node.value, _NO_NAME
+    return (0, node.name) if isinstance(node, tree.Variable) else _UNKNOWN
 
 
 def _step(left: Code, known: _Known, step: tree.Step, machine: Machine) -> Code:

@@ -22,6 +22,7 @@ from oddsmith.anydice.values import (
 from oddsmith.budget import charge, quadratic_cost
 from oddsmith.errors import OddsmithError
 from oddsmith.exact import arithmetic, finite, sums
+from oddsmith.exact.arithmetic import RELATIONS
 from oddsmith.exact.finite import EMPTY, Finite
 from oddsmith.exact.keep import keep
 from oddsmith.exact.walk import Handful, walk
@@ -59,14 +60,6 @@ ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "&": lambda a, b: 1 if a and b else 0,
     "|": lambda a, b: 1 if a or b else 0,
 }
-RELATIONS = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 
 
 def binary(sign: str, a: Value, b: Value, highest_first: bool) -> Value:
@@ -81,7 +74,9 @@ def binary(sign: str, a: Value, b: Value, highest_first: bool) -> Value:
     relation = RELATIONS[sign]
     if isinstance(a, tuple):
         charge(len(a))
-        return int(relation(a, b)) if isinstance(b, tuple) else sum([relation(member, b) for member in a])
+        if isinstance(b, tuple):
+            return int(relation((a > b) - (a < b), 0))
+        return sum([relation(member, b) for member in a])
     if isinstance(b, tuple):
         charge(len(b))
         return sum(map(partial(relation, a), b))

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from oddsmith.anydice import tree
-from oddsmith.anydice.operators import RELATIONS
 from oddsmith.anydice.values import Pool, Value, Variables
 from oddsmith.budget import charge
 from oddsmith.errors import OddsmithError
 from oddsmith.exact import finite
+from oddsmith.exact.arithmetic import RELATIONS
 
 COUNT, CONTAINS = "count ? in ?", "? contains ?"
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}

@@ -26,6 +26,7 @@ from oddsmith.calculators.report import (
 from oddsmith.calculators.rows import table_for
 from oddsmith.calculators.sections import VIEW, Goal, odds_section, percentiles, side_by_side, summary
 from oddsmith.errors import LimitError, OddsmithError, Span, blaming
+from oddsmith.exact.arithmetic import RELATIONS
 from oddsmith.exact.bounds import ends
 from oddsmith.exact.distribution import Distribution
 from oddsmith.exact.finite import Finite, standing
@@ -34,7 +35,7 @@ from oddsmith.notation.odds import odds_of
 from oddsmith.notation.printing import expression as expression_of
 from oddsmith.notation.reading import Reading, parse, roll, tree_of
 from oddsmith.notation.scanner import split_rolls
-from oddsmith.notation.tree import RELATIONS, Compare, Number
+from oddsmith.notation.tree import Compare, Number
 from oddsmith.typed import plain
 
 _PROGRAM = re.compile(

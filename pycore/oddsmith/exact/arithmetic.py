@@ -16,6 +16,16 @@ from oddsmith.exact.recipe import End, Law, Recipe, stand_in
 Operation = Callable[[int, int], int]
 Relation = Callable[[int, int], bool]
 
+RELATIONS: dict[str, Relation] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+ZERO_DIVISOR = "The divisor can be 0. Divide by something that cannot, such as max(1, ...)."
+
 
 def derived(
     make: Callable[[int, int], Finite],
@@ -117,7 +127,7 @@ def multiply(a: Law, b: Law) -> Law:
 def divide(a: Law, b: Law, quotient: Operation = operator.floordiv) -> Law:
     """`quotient` is a division that rounds to a neighbouring whole number."""
     if can_be_zero(b):
-        raise OddsmithError("The divisor can be 0. Divide by something that cannot, such as max(1, ...).")
+        raise OddsmithError(ZERO_DIVISOR)
     if isinstance(b, Finite):
         if isinstance(a, Finite):
             return finite.combine(quotient, a, b)

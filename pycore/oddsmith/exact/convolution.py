@@ -5,12 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from operator import sub
 
-from oddsmith.budget import charge, pass_cost, product_cost, quadratic_cost
+from oddsmith.budget import SAFE_DIGITS, charge, pass_cost, product_cost, quadratic_cost
 
 Weights = Sequence[int]
-
-# A host may set Python's limit on converting between int and str as low as this.
-_SAFE_DIGITS = 640
 
 
 def convolve(a: Weights, b: Weights) -> list[int]:
@@ -33,7 +30,7 @@ def packing(rows: int, other_rows: int, bits: int) -> tuple[int, Callable[[Weigh
     """The cost and method of multiplying two polynomials, each packed into one long number."""
     in_binary = 8 * (rows + other_rows) + product_cost(rows * bits, other_rows * bits)
     # Numbers too long for str() go through Decimal, which converts more slowly.
-    converting = quadratic_cost(bits) // 2 if _digits(bits) <= _SAFE_DIGITS else 2 * quadratic_cost(bits)
+    converting = quadratic_cost(bits) // 2 if _digits(bits) <= SAFE_DIGITS else 2 * quadratic_cost(bits)
     in_decimal = (rows + other_rows) * (12 + bits // 5 + converting)
     return (in_binary, _in_binary) if in_binary <= in_decimal else (in_decimal, _in_decimal)
 
@@ -68,7 +65,7 @@ def _in_decimal(a: Weights, b: Weights, bits: int) -> list[int]:
     """`decimal` multiplies by a number-theoretic transform, which beats `int` on very long numbers."""
     width = _digits(bits)
     context = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
-    safe = width <= _SAFE_DIGITS
+    safe = width <= SAFE_DIGITS
 
     def pack(weights: Weights) -> decimal.Decimal:
         numbers = weights if safe else map(decimal.Decimal, weights)

@@ -9,7 +9,6 @@ from oddsmith.exact.finite import Finite
 from oddsmith.exact.recipe import Law
 from oddsmith.notation import pools
 from oddsmith.notation.tree import (
-    RELATIONS,
     ROUNDINGS,
     Call,
     Chain,
@@ -43,7 +42,7 @@ def odds_of(node: Node) -> Law:
         case Negate(operand):
             return arithmetic.negate(odds_of(operand))
         case Compare(relation, left, right):
-            return arithmetic.compare(RELATIONS[relation], odds_of(left), odds_of(right))
+            return arithmetic.compare(arithmetic.RELATIONS[relation], odds_of(left), odds_of(right))
         case Call(name, arguments):
             return _call(name, [odds_of(argument) for argument in arguments])
     return _group(node)

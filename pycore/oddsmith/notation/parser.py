@@ -11,7 +11,7 @@ import re
 from dataclasses import replace
 
 from oddsmith.errors import LimitError
-from oddsmith.exact.arithmetic import can_be_zero
+from oddsmith.exact.arithmetic import ZERO_DIVISOR, can_be_zero
 from oddsmith.notation.asides import DIE, OPERATOR_WORDS, WORD, Asides
 from oddsmith.notation.brackets import check_printed_average, make_call
 from oddsmith.notation.conditions import RELATION, SPELLINGS
@@ -96,8 +96,7 @@ class Parser:
             scanner.peek()
             start, operand = scanner.at, self._signed()
             if sign == "/" and can_be_zero(odds_of(operand)):
-                message = "The divisor can be 0. Divide by something that cannot, such as max(1, ...)."
-                raise scanner.refusal(message, start)
+                raise scanner.refusal(ZERO_DIVISOR, start)
             rest.append((sign, operand))
         return Chain(first, tuple(rest)) if rest else first
 

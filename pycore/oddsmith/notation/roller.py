@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from oddsmith.errors import LimitError
+from oddsmith.exact.arithmetic import RELATIONS
 from oddsmith.notation.printing import expression, needs_brackets, quotient, suffix
 from oddsmith.notation.tree import (
-    RELATIONS,
     ROUNDINGS,
     Call,
     Chain,

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from oddsmith.budget import Limits
+from oddsmith.budget import SAFE_DIGITS, Limits
 from oddsmith.errors import LimitError, OddsmithError, Span
 from oddsmith.note import Note
 from oddsmith.typed import plain_character
@@ -12,8 +12,6 @@ LETTER = r"[^\W\d_]"
 _DIGITS = re.compile(r"[0-9]+")
 _FRACTION = re.compile(r"\.[0-9]+")
 _BREAKS = re.compile(r"\[\[|\[[^\]\n]*\]|#[^\n]*|(\n|(?<![^\W\d_])(?:versus|vs\.?)(?![^\W\d_]))")
-# A host may set Python's limit on converting between int and str as low as this.
-_MOST_DIGITS = 640
 
 
 def folded(text: str) -> str:
@@ -81,7 +79,7 @@ class Scanner:
         start = self.at
         digits = self.take(_DIGITS)
         assert digits, "callers look first"
-        if self.at - start > (most := min(self.limits.digits, _MOST_DIGITS)):
+        if self.at - start > (most := min(self.limits.digits, SAFE_DIGITS)):
             message = f"That number is past the limit of {most} digits. Use a smaller one."
             raise LimitError(message, text=self.original, span=digits.span())
         if self.text.startswith(".", self.at) and self.take(_FRACTION):

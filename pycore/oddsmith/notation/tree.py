@@ -1,18 +1,11 @@
 """What a roll means, as a tree. It is walked once for the odds and once for a sample roll."""
 
-import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-RELATIONS: dict[str, Callable[[int, int], bool]] = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+from oddsmith.exact.arithmetic import RELATIONS
+
 ROUNDINGS: dict[str, Callable[[int, int], int]] = {
     "ceil": lambda a, b: -(-a // b),
     "round": lambda a, b: (2 * a + b) // (2 * b),

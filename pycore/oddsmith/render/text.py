@@ -19,6 +19,7 @@ from oddsmith.calculators.report import (
     Table,
 )
 from oddsmith.errors import OddsmithError, place_of
+from oddsmith.note import Note
 from oddsmith.render import wording
 from oddsmith.render.numbers import beside, filled, printable, short_fraction, shown
 
@@ -33,9 +34,7 @@ def as_text(report: Report, *, bar: str = "█") -> str:
         f"{each.name + ', read' if each.name != each.expression else 'Read'} as {each.expression}: {each.words}"
         for each in report.readings
     ]
-    for remark in report.remarks:
-        offer = " Otherwise: " + "  or  ".join(remark.rewrites) if remark.rewrites else ""
-        prose.append(f"Note: {filled(remark.text, remark.values)}{offer}")
+    prose += [f"Note: {Note(filled(each.text, each.values), each.rewrites)}" for each in report.remarks]
     if prose:
         lines += ["", *(line for paragraph in prose for line in _wrapped(paragraph))]
     for section in report.sections:

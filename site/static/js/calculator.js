@@ -1,18 +1,10 @@
 // One calculator's page: keeps its form, its link and its answer in step.
 
+import { addressWith, setFragment, setFragmentSoon } from "./address.js";
 import { wireCharts } from "./charts.js";
 import { Editor } from "./editor.js";
 import { linkedInputs, readForm, setField, wireButtons, writeForm } from "./form.js";
-import {
-  addressWith,
-  fromFragment,
-  isDamaged,
-  recall,
-  remember,
-  setFragment,
-  setFragmentSoon,
-  toFragment,
-} from "./links.js";
+import { fromFragment, isDamaged, recall, remember, toFragment } from "./links.js";
 import { notify, withdraw } from "./notices.js";
 import { wireSharing } from "./sharing.js";
 import { around, find, SLOW_MS } from "./site.js";
