@@ -86,6 +86,13 @@ def test_the_reading_of_any_formula_parses_back(text):
         ("p = 4d6kh3; 10 * lowest(p) + matches(p)", [D6] * 4, lambda p, _: 10 * p[2] + sets(p[:3])[0]),
         ("p = {d4 + 2d6}; highest(p, 2) * nth(p, 3) + nth(p, 4)", [D4, D6, D6], lambda p, _: (p[0] + p[1]) * p[2]),
         ("p = 5d6; p * straight(p)", [D6] * 5, lambda p, _: sum(p) * longest_run(p)),
+        ("p = 5d4; p * matches(p) + highest(p)", [D4] * 5, lambda p, _: sum(p) * sets(p)[0] + p[0]),
+        ("p = 3d{1,2,900}; p * matches(p)", [[1, 2, 900]] * 3, lambda p, _: sum(p) * sets(p)[0]),
+        (
+            "p = 5d6; 10 * count(p >= 5) + count(p = 6)",
+            [D6] * 5,
+            lambda p, _: 10 * p.count(5) + 11 * p.count(6),
+        ),
         ("matches({2d4, d6})", [D4, D4, D6], lambda _, t: 1 + (t[0] + t[1] == t[2])),
         ("straight(4d{1,2,4,5,6})", [[1, 2, 4, 5, 6]] * 4, lambda p, _: longest_run(p)),
         ("matches(4d{1,1,2,3})", [[1, 1, 2, 3]] * 4, lambda p, _: sets(p)[0]),
@@ -95,12 +102,13 @@ def test_a_formula_against_plain_python(text, faces, rule):
     assert dict(dice(text).items()) == counted(rule, *faces)
 
 
-@pytest.mark.parametrize(("number", "sides"), [(1, 1), (1, 5), (4, 1), (3, 7), (5, 5), (6, 4), (8, 3), (11, 2)])
+@pytest.mark.parametrize(("number", "sides"), [(1, 1), (1, 5), (4, 1), (3, 7), (5, 5), (6, 4), (8, 3), (11, 2), (7, 4)])
 def test_sets_and_runs_of_fair_dice(number, sides):
     faces, pool = [range(1, sides + 1)] * number, f"{number}d{sides}"
     three = dice(f"p = {pool}; 400 * matches(p) + 20 * matches(p, 2) + matches(p, 3)")
     assert dict(three.items()) == counted(lambda p, _: 400 * sets(p)[0] + 20 * sets(p)[1] + sets(p)[2], *faces)
     assert dict(dice(f"matches({pool}, 2)").items()) == counted(lambda p, _: sets(p)[1], *faces)
+    assert dict(dice(f"matches({pool})").items()) == counted(lambda p, _: sets(p)[0], *faces)
     assert dict(dice(f"straight({pool})").items()) == counted(lambda p, _: longest_run(p), *faces)
 
 

@@ -87,7 +87,7 @@ class Reservation:
         self._size = size
         self._account = current_account()
         self._account.held += size
-        charge(0)
+        charge(0, 1)
 
     def __del__(self) -> None:
         self._account.held -= self._size
@@ -165,11 +165,12 @@ def active_limits() -> Limits:
 def charge(steps: int, rows: int = 0, bits: int = 0) -> None:
     """Pay for `steps` of work that make a table of `rows` numbers of `bits` bits each."""
     budget = _active.get(None) or current_budget()
-    size, memory = rows * (40 + bits // 7), budget.limits.memory
-    if size > memory or budget.account.held + size > 2 * memory:
-        raise LimitError(f"That is past the limit on memory. {budget.hint}")
-    # Filling memory takes time too.
-    steps += size // 100
+    if rows:
+        size, memory = rows * (40 + bits // 7), budget.limits.memory
+        if size > memory or budget.account.held + size > 2 * memory:
+            raise LimitError(f"That is past the limit on memory. {budget.hint}")
+        # Filling memory takes time too.
+        steps += size // 100
     if steps > budget.left:
         raise budget.exhausted()
     budget.left -= steps
@@ -201,6 +202,8 @@ def pass_cost(bits: int) -> int:
 
 def product_cost(bits: int, other_bits: int) -> int:
     """Steps to multiply two numbers. Python works on 30-bit digits, and by Karatsuba's method on long ones."""
+    if bits < 180 > other_bits:
+        return 1
     short, long = bits // 30 + 1, other_bits // 30 + 1
     if short > long:
         short, long = long, short

@@ -2,8 +2,9 @@
 
 import decimal
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, starmap
 from operator import sub
+from struct import iter_unpack
 
 from oddsmith.budget import SAFE_DIGITS, charge, pass_cost, product_cost, quadratic_cost
 
@@ -21,9 +22,9 @@ def convolve(a: Weights, b: Weights) -> list[int]:
         charge(rows * (1 + pass_cost(bits) + product_cost(a_bits, b_bits)) + 20, rows, bits)
         return _by_prefix_sums(a, len(b), b[0])
     by_rows = len(b) * (12 + len(a) * (1 + product_cost(a_bits, b_bits)))
-    packed, method = packing(len(a), len(b), bits)
-    charge(min(by_rows, packed) + 20, rows if by_rows <= packed else 3 * rows, bits)
-    return _by_rows(a, b) if by_rows <= packed else method(a, b, bits)
+    by_packing, method = packing(len(a), len(b), bits)
+    charge(min(by_rows, by_packing) + 20, rows if by_rows <= by_packing else 3 * rows, bits)
+    return _by_rows(a, b) if by_rows <= by_packing else method(a, b, bits)
 
 
 def packing(rows: int, other_rows: int, bits: int) -> tuple[int, Callable[[Weights, Weights, int], list[int]]]:
@@ -52,13 +53,20 @@ def _by_rows(a: Weights, b: Weights) -> list[int]:
 
 def _in_binary(a: Weights, b: Weights, bits: int) -> list[int]:
     width = bits // 8 + 1
+    number = packed(a, width)
+    product = unpacked(number * (number if a is b else packed(b, width)), width)
+    return product + [0] * (len(a) + len(b) - 1 - len(product))
 
-    def pack(weights: Weights) -> int:
-        return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in weights]), "little")
 
-    packed = pack(a)
-    product = (packed * (packed if a is b else pack(b))).to_bytes(width * (len(a) + len(b) - 1), "little")
-    return [int.from_bytes(product[start : start + width], "little") for start in range(0, len(product), width)]
+def packed(weights: Weights, width: int) -> int:
+    """Kronecker substitution: one number, in which each weight takes `width` bytes."""
+    return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in weights]), "little")
+
+
+def unpacked(number: int, width: int) -> list[int]:
+    """The weights, as far as the last that is not 0."""
+    data = number.to_bytes(-(-number.bit_length() // (8 * width)) * width, "big")
+    return list(starmap(int.from_bytes, iter_unpack(f"{width}s", data)))[::-1]
 
 
 def _in_decimal(a: Weights, b: Weights, bits: int) -> list[int]:
@@ -71,8 +79,8 @@ def _in_decimal(a: Weights, b: Weights, bits: int) -> list[int]:
         numbers = weights if safe else map(decimal.Decimal, weights)
         return decimal.Decimal("".join([str(number).zfill(width) for number in numbers]))
 
-    packed = pack(a)
-    product = str(context.multiply(packed, packed if a is b else pack(b))).zfill(width * (len(a) + len(b) - 1))
+    number = pack(a)
+    product = str(context.multiply(number, number if a is b else pack(b))).zfill(width * (len(a) + len(b) - 1))
     pieces = (product[start : start + width] for start in range(0, len(product), width))
     return [int(piece) if safe else int(decimal.Decimal(piece)) for piece in pieces]
 

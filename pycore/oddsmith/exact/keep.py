@@ -8,7 +8,6 @@ from operator import sub
 
 from oddsmith.budget import charge, check_budget, pass_cost, power_bits, product_cost
 from oddsmith.exact.finite import Finite, constant, from_dense, from_tally
-from oddsmith.exact.powers import binomial
 from oddsmith.exact.sums import add, repeat
 from oddsmith.exact.walk import DiceGroup, walk
 
@@ -64,13 +63,17 @@ def _one_rank(die: Finite, count: int, rank: int) -> Finite:
     """The die at a rank shows at most x just when no more than `rank` dice show more."""
     sides, bits = len(die.weights), power_bits(die.total, count)
     powers = sides * (3 + product_cost(bits, bits) // 4)
+    charge(powers + sides * rank * (3 + 4 * product_cost(bits * rank // count, die.bits + 10)), 3 * sides, bits)
     if rank:
-        check_budget(powers + 7 * sides * rank * pass_cost(bits))
-        charge(sides * (40 + rank * pass_cost(bits)), sides, bits)
-        at_most = [sum(binomial(count, low, die.total - low, rank)) for low in accumulate(die.weights)]
-    else:
-        charge(powers, sides, bits)
-        at_most = [low**count for low in accumulate(die.weights)]
+        charge(sides * product_cost(bits, bits * rank // count))
+    at_most = []
+    for low in accumulate(die.weights):
+        high, term, ways = die.total - low, 1, 1
+        # Horner's rule, for the sum of C(count, above) high^above low^(rank - above).
+        for above in range(1, rank + 1):
+            term = term * (high * (count + 1 - above)) // above
+            ways = ways * low + term
+        at_most.append(ways * low ** (count - rank))
     return Finite(die.outcomes, list(map(sub, at_most, [0, *at_most])), at_most[-1])
 
 

@@ -10,11 +10,13 @@ from collections import deque
 from collections.abc import Mapping
 
 from oddsmith.budget import charge, check_budget, pass_cost, power_bits, product_cost
-from oddsmith.exact.convolution import Weights, convolve, packing
+from oddsmith.exact.convolution import Weights, convolve, packed, packing, unpacked
 
 Sparse = Mapping[int, int]
 """A polynomial as exponent -> coefficient."""
 
+_SMALL_POWER_BITS = 60_000
+"""Up to this size in all, one power of a packed number is quickest."""
 _ONE: Sparse = {0: 1}
 _ONE_MINUS_X: Sparse = {0: 1, 1: -1}
 
@@ -71,17 +73,16 @@ def _unlike_dice(counts: Mapping[int, int], length: int) -> list[int]:
     return weights
 
 
-def binomial(count: int, miss: int, hit: int, most: int | None = None) -> list[int]:
-    """The weights of 0 to `most` hits, or to `count`. `miss` must not be 0."""
-    most = count if most is None else most
+def binomial(count: int, miss: int, hit: int) -> list[int]:
+    """The weights of 0 to `count` hits. `miss` must not be 0."""
     bits = power_bits(miss + hit, count)
     factor_bits = ((miss + hit) * count).bit_length()
-    charge(most * (1 + 3 * product_cost(bits, factor_bits + 10)) + product_cost(bits, bits) // 3, most, bits)
-    if hit == 1 and miss.bit_count() == 1 and most == count:
+    charge(count * (1 + 3 * product_cost(bits, factor_bits + 10)) + product_cost(bits, bits) // 3, count, bits)
+    if hit == 1 and miss.bit_count() == 1:
         return _shifted_binomial(count, miss.bit_length() - 1)
     weight = miss**count
     # Each weight is the one before, times hit * (count + 1 - hits) / (miss * hits).
-    ratios = zip(itertools.count(hit * count, -hit), range(miss, miss * most + 1, miss))
+    ratios = zip(itertools.count(hit * count, -hit), range(miss, miss * count + 1, miss))
     return [weight] + [weight := weight * up // down for up, down in ratios]
 
 
@@ -102,6 +103,9 @@ def power(die: Weights, count: int) -> list[int]:
     length = count * (len(die) - 1) + 1
     die_bits, bits = sum(die).bit_length(), power_bits(sum(die), count)
     charge(3 * len(die), length, bits)
+    if length * bits < _SMALL_POWER_BITS and die[-1]:
+        charge(8 * length + 2 * product_cost(length * bits // 2, length * bits // 2))
+        return unpacked(packed(die, bits // 8 + 1) ** count, bits // 8 + 1)
     numerator, denominator = simplest({exponent: weight for exponent, weight in enumerate(die) if weight}, _ONE)
     by_recurrence = _series_cost(length, len(numerator) * len(denominator), bits, die_bits)
     by_squaring = packing(length // 2, length // 2, bits)[0]

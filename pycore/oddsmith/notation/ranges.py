@@ -67,6 +67,8 @@ def range_of(node: Node) -> Range:  # noqa: C901 (one case for each kind of node
     match node:
         case Number(value):
             return Range(value, value)
+        case Dice(Number(number), Number(sides), (), None) if number >= 0 < sides:
+            return Range(number, number * sides)
         case Dice() | Group() | Repeat():
             return _total(*pool_range(node), node.count)
         case Negate(operand):
@@ -122,7 +124,8 @@ def magnitude_bound(node: Node, names: Mapping[str, int]) -> int:
 
 def hull(a: Range, b: Range) -> Range:
     """The least range that holds both."""
-    return Range(_combined("min", a, b).min, _combined("max", a, b).max)
+    low = None if a.min is None or b.min is None else min(a.min, b.min)
+    return Range(low, None if a.max is None or b.max is None else max(a.max, b.max))
 
 
 def number_of(dice: Dice) -> Range:
@@ -191,6 +194,9 @@ def can_match(test: Test, runs: Runs) -> bool:
 def pool_range(pool: Node) -> tuple[Range, Range]:
     """How many dice a pool has, and what each can show."""
     if isinstance(pool, Dice):
+        dice, sides = pool.number, pool.sides
+        if not pool.modifiers and isinstance(dice, Number) and isinstance(sides, Number) and dice.value >= 0:
+            return Range(dice.value, dice.value), Range(1, max(1, sides.value))
         return _number_left(number_of(pool), pool.modifiers), _die_range(pool)
     if isinstance(pool, Repeat):
         return _number_left(_at_least_zero(range_of(pool.number)), pool.keeps), range_of(pool.roll)

@@ -17,11 +17,13 @@ from oddsmith.notation.checking.words import checked_words
 from oddsmith.notation.evaluation.odds import odds_of
 from oddsmith.notation.evaluation.rolled import Roll
 from oddsmith.notation.evaluation.roller import Roller
+from oddsmith.notation.parsing.annotations import Annotations
+from oddsmith.notation.parsing.everyday import read_everyday_sum
 from oddsmith.notation.parsing.formulas import FormulaParser
 from oddsmith.notation.parsing.names import is_name
 from oddsmith.notation.parsing.scanner import Scanner, folded
 from oddsmith.notation.parsing.statements import is_formula
-from oddsmith.notation.parsing.sweeps import too_large
+from oddsmith.notation.parsing.sweeps import Axis, too_large
 from oddsmith.notation.tree import Dice, Given, Let, Name, Node, Number
 from oddsmith.notation.walking import descendants
 
@@ -46,10 +48,18 @@ class CheckedRoll:
         if not isinstance(text, str):
             raise OddsmithError(f'A roll is text such as "2d6+3", not {type(text).__name__}.')
         self.text, self.values = text, values
+        self.axes: tuple[Axis, ...] = ()
+        """A sweep's names with their values."""
+        self.words: tuple[str, ...] = ()
+        """The odds of a formula that gives words are those of their places in this."""
         self._evaluator: Evaluator | None = None
         self.found: Found | None = None
         """Where the roll stands, if the text also holds prose."""
         self._start(text, blanks)
+        if (everyday := read_everyday_sum(self.scanner)) and self.scanner.at == len(text):
+            self.tree, self.annotations = everyday, Annotations(self.scanner)
+            return
+        self.scanner.at = 0
         try:
             try:
                 self._parse()
@@ -59,7 +69,6 @@ class CheckedRoll:
                 if not self._find(blanks):
                     raise
             self.words = checked_words(self.tree, self.scanner) if self.scanner.is_formula else ()
-            """The odds of a formula that gives words are those of their places in this."""
             check(self.tree, self.scanner)
             for printed in self.annotations.printed_averages:
                 check_printed_average(printed, self.scanner)
@@ -75,7 +84,6 @@ class CheckedRoll:
         parser = FormulaParser(self.scanner)
         self.tree = parser.parse()
         self.axes, self.annotations = parser.axes, parser.annotations
-        """A sweep's names with their values, and what stood around the roll."""
 
     def _find(self, blanks: int) -> bool:
         """Parse the roll alone, if the text has prose around it."""
@@ -159,12 +167,11 @@ class CheckedRoll:
     def _formula_odds(self, result: Node, cell: Mapping[str, int]) -> Distribution:
         # Loaded only when used, so that plain rolls start sooner.
         from oddsmith.notation.formulas.odds import Evaluator
-        from oddsmith.notation.formulas.rewriting import simplified
 
         self._evaluator = self._evaluator or Evaluator(partial(check_node, scanner=self.scanner))
         own = self.tree.definitions if isinstance(self.tree, Let) else ()
         definitions = (*self.given.items(), *((name, Number(value)) for name, value in cell.items()), *own)
-        return wrap(self._evaluator.odds(simplified(Let(definitions, result), {}, self.words)))
+        return wrap(self._evaluator.formula_odds(Let(definitions, result) if definitions else result, self.words))
 
     def _placed(self, error: OddsmithError | RecursionError) -> OddsmithError:
         if isinstance(error, RecursionError):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
 from oddsmith.errors import Span
 from oddsmith.exact.lazy import AnyDistribution, End
@@ -35,6 +35,8 @@ Condition = tuple[Test, ...]
 class _Written:
     span: Span = field(default=(0, 0), compare=False, repr=False, kw_only=True)
     """Where it stands in the text, with any brackets around it."""
+    known_children: ClassVar["tuple[Node, ...] | None"] = None
+    """Set by `walking.children`."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ class Faces:
 @dataclass(frozen=True)
 class Number(_Written):
     value: int
+    known_children = ()
 
 
 @dataclass(frozen=True)
@@ -147,9 +150,7 @@ class Name(_Written):
     is_test: bool = field(default=False, compare=False)
     pool: tuple[tuple[End, End], tuple[End, End]] | None = field(default=None, compare=False)
     """If it names a pool, the ends of its number of dice and of one die."""
-
-    def at(self, span: Span) -> "Name":
-        return Name(self.text, self.ends, self.is_test, self.pool, span=span)
+    known_children = ()
 
 
 @dataclass(frozen=True)
@@ -236,6 +237,23 @@ def fixed(amount: Amount) -> int:
 
 def is_pool(node: Node) -> bool:
     return bool(node.pool) if isinstance(node, Name) else isinstance(node, Dice | Group | Repeat) and not node.count
+
+
+def is_numbered_sum(node: Node) -> bool:
+    """Such as 4d6 or 2d6 + 3, with no modifiers and nothing to refuse."""
+    if isinstance(node, Dice):
+        number, sides = node.number, node.sides
+        is_fixed = isinstance(number, Number) and isinstance(sides, Number) and number.value >= 0 < sides.value
+        return is_fixed and not node.modifiers and not node.count
+    if isinstance(node, Chain):
+        return node.is_sum and is_numbered_sum(node.first) and all(is_numbered_sum(term) for _, term in node.rest)
+    return isinstance(node, Number)
+
+
+def divides(node: Node) -> bool:
+    if isinstance(node, Chain):
+        return not node.is_sum and any(sign == "/" for sign, _ in node.rest)
+    return isinstance(node, Call) and node.name in ROUNDINGS
 
 
 def is_test(node: Node) -> bool:

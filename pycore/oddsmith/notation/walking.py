@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar, assert_never
 
+from oddsmith.errors import Span
 from oddsmith.notation.tree import (
     Amount,
     Between,
@@ -34,20 +35,21 @@ from oddsmith.notation.tree import (
 )
 
 M = TypeVar("M", bound=Modifier)
+N = TypeVar("N", bound=Node)
 
 
 def children(node: Node) -> tuple[Node, ...]:
     # A formula is walked many times, so each node remembers them.
-    found: tuple[Node, ...] | None = node.__dict__.get("_children")
-    if found is None:
-        found = node.__dict__["_children"] = _children(node)
+    if (found := node.known_children) is None:
+        found = _children(node)
+        object.__setattr__(node, "known_children", found)
     return found
 
 
 def _children(node: Node) -> tuple[Node, ...]:  # noqa: C901 (one case for each kind of node)
     match node:
-        case Number() | Name() | Word() | Given():
-            return ()
+        case PoolCall():
+            return (node.pool, *node.arguments)
         case Dice(number, sides):
             return (number, *amounts(node)) if isinstance(sides, Faces) else (number, sides, *amounts(node))
         case Chain(first, rest):
@@ -60,8 +62,6 @@ def _children(node: Node) -> tuple[Node, ...]:  # noqa: C901 (one case for each 
             return (operand,)
         case Call(_, parts) | Logic(_, parts):
             return parts
-        case PoolCall(_, pool, arguments):
-            return (pool, *arguments)
         case Cases(branches, otherwise):
             return (*[part for branch in branches for part in branch], *([otherwise] if otherwise else []))
         case Let(definitions, body):
@@ -70,6 +70,8 @@ def _children(node: Node) -> tuple[Node, ...]:  # noqa: C901 (one case for each 
             return (number, roll, *amounts(node))
         case Between(left, middle, right):
             return left, middle, right
+        case Number() | Name() | Word() | Given():
+            return ()
     assert_never(node)
 
 
@@ -108,12 +110,22 @@ def with_children(node: Node, new: Sequence[Node]) -> Node:  # noqa: C901 (one c
     assert_never(node)
 
 
+def placed(node: N, span: Span) -> N:
+    """The same node at another place in the text. This is several times quicker than `replace`."""
+    moved = object.__new__(type(node))
+    vars(moved).update(vars(node), span=span)
+    return moved
+
+
 def amounts(node: Node) -> list[Node]:
     """The names and rolls in a node's modifiers."""
     if not isinstance(node, Dice | Group | Repeat):
         return []
+    modifiers = node.modifiers if isinstance(node, Dice) else node.keeps
+    if not modifiers and not node.count:
+        return []
     found: list[Amount] = []
-    for each in node.modifiers if isinstance(node, Dice) else node.keeps:
+    for each in modifiers:
         if isinstance(each, Keep | Clamp):
             found.append(each.count if isinstance(each, Keep) else each.bound)
         else:
@@ -127,7 +139,7 @@ def descendants(node: Node) -> list[Node]:
     """The node and all that is inside it."""
     found = [node]
     for each in found:
-        found += children(each)
+        found += children(each) if each.known_children is None else each.known_children
     return found
 
 

@@ -28,7 +28,9 @@ from oddsmith.notation.tree import (
     Number,
     Repeat,
     Reroll,
+    divides,
     fixed,
+    is_numbered_sum,
 )
 from oddsmith.notation.walking import amounts, descendants
 
@@ -40,7 +42,8 @@ def check(tree: Node, scanner: Scanner) -> None:
     """
     is_plain = not (scanner.is_formula or scanner.names)
     for node in reversed(descendants(tree)):
-        if isinstance(node, Dice | Chain | Call) and (is_plain or not any(map(_is_checked_later, descendants(node)))):
+        may_fail = not is_numbered_sum(node) if isinstance(node, Dice) else divides(node)
+        if may_fail and (is_plain or not any(map(_is_checked_later, descendants(node)))):
             check_node(node, scanner)
 
 
@@ -49,6 +52,8 @@ def _is_checked_later(node: Node) -> bool:
 
 
 def check_node(node: Node, scanner: Scanner) -> None:
+    if is_numbered_sum(node):
+        return
     if isinstance(node, Dice | Repeat):
         _check_number(node, scanner)
     if isinstance(node, Dice):

@@ -9,7 +9,8 @@ from oddsmith.notation.walking import descendants
 
 def checked_words(tree: Node, scanner: Scanner) -> tuple[str, ...]:
     """The words that a formula can give, in the order written. There are none if it gives a number."""
-    words = [node for node in descendants(tree) if isinstance(node, Word)]
+    has_quotes = '"' in scanner.text or "'" in scanner.text
+    words = [node for node in descendants(tree) if isinstance(node, Word)] if has_quotes else []
     if not words:
         return ()
     results = list(_results(tree))

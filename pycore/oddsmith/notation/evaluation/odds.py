@@ -134,6 +134,8 @@ def _dice(dice: Dice) -> AnyDistribution:
 
 def _possible_dice(sides: Node | Faces) -> list[tuple[int, Finite]]:
     """Each die that these sides may turn out to be, with its weight."""
+    if isinstance(sides, Number):
+        return [(1, finite.uniform(1, sides.value))]
     if isinstance(sides, Faces):
         runs = [finite.uniform(first, last) for first, last in sides.runs]
         return [(1, finite.mix((run.total, run) for run in runs).reduced())]

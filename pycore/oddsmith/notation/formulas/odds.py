@@ -5,26 +5,26 @@ Those become the columns of a table. What throws no more dice is computed from t
 row is put into the tree as numbers, which leaves a roll with no names.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from itertools import chain
 from math import lcm
-from typing import Any, assert_never
+from typing import Any, assert_never, cast
 
 from oddsmith.budget import charge, product_cost
 from oddsmith.errors import LimitError, OddsmithError, cause_of
 from oddsmith.exact import arithmetic, layouts, mixtures, views
+from oddsmith.exact.finite import from_tally, uniform
 from oddsmith.exact.lazy import AnyDistribution, tail_bits
 from oddsmith.exact.unsupported import UnsupportedError
+from oddsmith.exact.walk import DiceGroup
 from oddsmith.notation.evaluation.odds import counting_of, keep_of, odds_of, with_advice
 from oddsmith.notation.formulas.pools import all_dice, as_plain_roll, layouts_of, rolled_parts, view_of
-from oddsmith.notation.formulas.rewriting import NO, both_comparisons, inlined
+from oddsmith.notation.formulas.rewriting import NO, both_comparisons, inlined, is_simple, simplified
 from oddsmith.notation.formulas.rows import Rows
 from oddsmith.notation.ranges import magnitude_bound, name_for, range_of
 from oddsmith.notation.tree import (
-    ROUNDINGS,
     Between,
     Call,
     Cases,
@@ -42,12 +42,15 @@ from oddsmith.notation.tree import (
     PoolCall,
     Repeat,
     Word,
+    divides,
+    is_numbered_sum,
 )
 from oddsmith.notation.walking import amounts, children, descendants, replaced, with_children
 
 Definitions = Sequence[tuple[str, Node]]
 Branches = list[tuple[int, AnyDistribution]]
 
+_EXACT = Fraction(0)
 _NODE_COST = 250
 _SPARE_BITS = 16
 """Several names may be cut off, and later arithmetic may magnify the error."""
@@ -59,21 +62,26 @@ class Evaluator:
     def __init__(self, check: Callable[[Node], None]) -> None:
         """`check` refuses one node, such as a division by what can be 0, now that its parts are known."""
         self.check = check
-        self.known: dict[Node, AnyDistribution] = {}
-        self.tallies: dict[object, tuple[views.Tally, Fraction]] = {}
+        self.known: dict[Node, list[AnyDistribution]] = {}
+        self.tallies: dict[object, list[tuple[views.Tally, Fraction]]] = {}
+        self.magnitudes: dict[int, tuple[int, Node]] = {}
         self.temporary_names = 0
+
+    def formula_odds(self, formula: Node, words: Sequence[str]) -> AnyDistribution:
+        return self.odds(formula if is_simple(formula) else simplified(formula, {}, words))
 
     def odds(self, node: Node) -> AnyDistribution:
         """Of a simplified tree with no free names."""
-        if isinstance(node, Given):
-            return node.odds
+        if isinstance(node, Given | Number):
+            return odds_of(node)
         charge(_NODE_COST)
-        if (odds := self.known.get(node)) is None:
+        # A tree is slow to hash, so it is looked up once, and its place filled later.
+        if not (place := self.known.setdefault(node, [])):
             try:
-                odds = self.known[node] = self._computed(node)
+                place.append(self._computed(node))
             except UnsupportedError as error:
                 raise with_advice(error) from None
-        return odds
+        return place[0]
 
     def _computed(self, node: Node) -> AnyDistribution:
         if rolled := _rolled_arguments(node):
@@ -91,6 +99,8 @@ class Evaluator:
             case PoolCall():
                 return self._pool_call(node)
             case Number() | Dice() | Group() | Negate() | Chain() | Call() | Compare() | Given():
+                if is_numbered_sum(node):
+                    return odds_of(node)
                 plain = self._with_given_parts(node)
                 self.check(plain)
                 return odds_of(plain)
@@ -135,11 +145,10 @@ class Evaluator:
         return self._let(Let(((name.text, given),), both_comparisons(replace(node, middle=name))))
 
     def _repeat(self, repeat: Repeat) -> AnyDistribution:
-        self.check(with_children(repeat, [Given(self.odds(repeat.number), span=repeat.number.span), repeat.roll]))
+        number = self.odds(repeat.number)
+        self.check(Repeat(Given(number, span=repeat.number.span), repeat.roll, repeat.keeps, span=repeat.span))
         keeps = [keep_of(keep) for keep in repeat.keeps]
-        return layouts.among_like_totals(
-            self.odds(repeat.roll), self.odds(repeat.number), keeps, counting_of(repeat.count)
-        )
+        return layouts.among_like_totals(self.odds(repeat.roll), number, keeps, counting_of(repeat.count))
 
     def _pool_call(self, call: PoolCall) -> AnyDistribution:
         if (plain := as_plain_roll(call)) is not None:
@@ -149,6 +158,9 @@ class Evaluator:
                 raise
             except OddsmithError:
                 pass  # The walk can do some keeps that a plain roll cannot, and says why if it cannot.
+        if is_numbered_sum(call.pool):
+            tally, _ = self._tally(call.pool, [call], call)
+            return from_tally({cast(int, value): weight for (value,), weight in tally.items()})
         return self._naming([call.pool], call)
 
     def _temporary_name(self, value: Node) -> Name:
@@ -168,26 +180,31 @@ class Evaluator:
         uses = _uses(children(let))
         waiting = self._with_fixed_pools(let, uses)
         uses = uses if len(waiting) == len(let.definitions) else _uses([*waiting.values(), let.body])
-        rows, error_bound, outcomes = Rows({}, [1]), Fraction(0), dict[str, int]()
-        # Worked out only if something explodes.
-        magnitude = cache(lambda: magnitude_bound(let, {}))
+        rows, error_bound, outcomes = Rows({}, [1]), _EXACT, dict[str, int]()
+        # Otherwise every column is wanted to the end.
+        are_linked = len(waiting) > 1 and bool(_uses([*waiting.values(), *_arguments(chain(*uses.values()))]))
         while waiting:
-            name, before = _next_definition(waiting, uses, rows), len(rows.weights)
-            with _naming_the_largest({name: 1}, let):
-                rows, cut = self._define(rows, name, waiting.pop(name), list(uses.get(name, ())), magnitude)
+            name = _next_definition(waiting, uses, rows) if are_linked else next(iter(waiting))
+            before = len(rows.weights)
+            try:
+                rows, cut = self._define(rows, name, waiting.pop(name), list(uses.get(name, ())), let)
+            except LimitError as error:
+                raise _naming_the_cause(error, name, let) from None
             outcomes[name], error_bound = len(rows.weights) // before, error_bound + cut if cut else error_bound
-            if len(outcomes) > 1:
+            if len(outcomes) > 1 and are_linked:
                 uses = _uses([*waiting.values(), let.body])
                 rows = rows.keeping([column for column in rows.columns if _is_wanted(column, uses)])
-        with _naming_the_largest(outcomes, let):
+        try:
             odds = mixtures.mix(self._branches(let.body, rows))
+        except LimitError as error:
+            raise _naming_the_cause(error, max(outcomes, key=outcomes.__getitem__), let) from None
         if not error_bound:
             return odds
         return arithmetic.derived(
             odds.clamped,
             range_of(let),
             (odds,),
-            magnitude_bound=magnitude(),
+            magnitude_bound=self._magnitude(let),
             error_bound=error_bound + odds.error_bound,
         )
 
@@ -195,21 +212,29 @@ class Evaluator:
         """The definitions, with whatever decides the make-up of a pool defined before it."""
         definitions: dict[str, Node] = {}
         for name, value in let.definitions:
-            is_pool = any(isinstance(use, PoolCall) for use in uses.get(name, ()))
-            parts, fixed = self._named(rolled_parts(value) if is_pool else [], value)
-            definitions |= {**dict(parts), name: fixed}
+            fixed = value
+            if PoolCall in map(type, uses.get(name, ())) and not is_numbered_sum(value):
+                parts, fixed = self._named(rolled_parts(value), value)
+                definitions.update(parts)
+            definitions[name] = fixed
         return definitions
 
-    def _define(
-        self, rows: Rows, name: str, value: Node, uses: Sequence[Node], magnitude: Callable[[], int]
-    ) -> tuple[Rows, Fraction]:
+    def _magnitude(self, node: Node) -> int:
+        # The node is kept, so that no other gets its id.
+        if id(node) not in self.magnitudes:
+            self.magnitudes[id(node)] = magnitude_bound(node, {}), node
+        return self.magnitudes[id(node)][0]
+
+    def _define(self, rows: Rows, name: str, value: Node, uses: Sequence[Node], let: Let) -> tuple[Rows, Fraction]:
         """With a column for each use of a name. Also gives the chance that cutting its explosions changes it."""
+        if is_numbered_sum(value) and {*map(type, _arguments(uses))} <= {Number}:
+            tally, _ = self._tally(value, uses, let)
+            return rows.joined(uses, [tally] * len(rows.weights)), _EXACT
         if rows.knows(value):
             return rows._replace(columns=rows.columns | {Name(name): rows.column(value)}), Fraction(0)
         if not _knows_arguments(rows, uses):
             uses = [Name(name), all_dice(Name(name))]
-        arguments = [argument for use in uses if isinstance(use, PoolCall) for argument in use.arguments]
-        inputs = _inputs(value, rows)
+        inputs, arguments = _inputs(value, rows), _arguments(uses)
         columns = [rows.column(each) for each in (*inputs, *arguments)]
         keys = list(zip(*columns, strict=True)) if columns else [()] * len(rows.weights)
         tallies, error_bound = {}, Fraction(0)
@@ -219,29 +244,33 @@ class Evaluator:
                 with_children(x, [x.pool, *(next(numbers) for _ in x.arguments)]) if isinstance(x, PoolCall) else x
                 for x in uses
             ]
-            tallies[key], cut = self._tally(_filled(value, dict(zip(inputs, key, strict=False))), asked, magnitude)
-            error_bound = max(error_bound, cut)
+            tallies[key], cut = self._tally(_filled(value, dict(zip(inputs, key, strict=False))), asked, let)
+            error_bound = max(error_bound, cut) if cut else error_bound
         scaled = _with_one_total(tallies)
         return rows.joined(uses, [scaled[key] for key in keys]), error_bound
 
-    def _tally(self, value: Node, uses: Sequence[Node], magnitude: Callable[[], int]) -> tuple[views.Tally, Fraction]:
-        may_explode = any(
-            isinstance(each, Given) or (isinstance(each, Dice) and each.modifiers) for each in descendants(value)
-        )
-        bits = tail_bits(magnitude(), _SPARE_BITS) if may_explode else 0
-        if not any(isinstance(use, PoolCall) for use in uses):
+    def _tally(self, value: Node, uses: Sequence[Node], whole: Node) -> tuple[views.Tally, Fraction]:
+        """Explosions are cut off late enough for the result of `whole`."""
+        bits = tail_bits(self._magnitude(whole), _SPARE_BITS) if _may_explode(value) else 0
+        if PoolCall not in map(type, uses):
             odds = self.odds(value)
             table, tail = odds.covering(bits)
             charge(5 * len(table.weights), len(table.weights), 500)
             return dict(zip(zip(table.outcomes), table.weights, strict=True)), tail + odds.error_bound
-        asked = [view_of(use) for use in uses]
+        asked = list(map(view_of, uses))
         # Views are named tuples, which compare as plain ones, so their types join the key.
-        key = value, tuple([(type(view), view) for view in asked]), bits
-        if key not in self.tallies:
-            for part in (value, *(value.members if isinstance(value, Group) and value.pooled else ())):
-                self.check(part)
-            self.tallies[key] = views.joint(layouts_of(value, self.odds), asked, bits)
-        return self.tallies[key]
+        key = value, bits, *asked, *map(type, asked)
+        if not (place := self.tallies.setdefault(key, [])):
+            place.append(self._joint(value, asked, bits))
+        return place[0]
+
+    def _joint(self, pool: Node, asked: Sequence[views.View], bits: int) -> tuple[views.Tally, Fraction]:
+        match pool:
+            case Dice(Number(number), Number(sides)) if is_numbered_sum(pool):
+                return views.tally_of([DiceGroup(uniform(1, sides), number)], (), asked), _EXACT
+        for part in (pool, *(pool.members if isinstance(pool, Group) and pool.pooled else ())):
+            self.check(part)
+        return views.joint(layouts_of(pool, self.odds), asked, bits)
 
     def _branches(self, node: Node, rows: Rows) -> Branches:
         """What a node comes to, as parts of a mixture."""
@@ -297,7 +326,17 @@ def _uses(nodes: Sequence[Node]) -> dict[str, dict[Node, None]]:
 
 
 def _knows_arguments(rows: Rows, uses: Iterable[Node]) -> bool:
-    return all(rows.knows(argument) for use in uses if isinstance(use, PoolCall) for argument in use.arguments)
+    return all(map(rows.knows, _arguments(uses)))
+
+
+def _arguments(uses: Iterable[Node]) -> list[Node]:
+    return [argument for use in uses if isinstance(use, PoolCall) for argument in use.arguments]
+
+
+def _may_explode(node: Node) -> bool:
+    return not is_numbered_sum(node) and any(
+        isinstance(each, Given) or (isinstance(each, Dice) and each.modifiers) for each in descendants(node)
+    )
 
 
 def _next_definition(waiting: dict[str, Node], uses: dict[str, dict[Node, None]], rows: Rows) -> str:
@@ -320,7 +359,7 @@ def _inputs(node: Node, rows: Rows) -> list[Node]:
     for part in waiting:
         if isinstance(part, Number):
             continue
-        if rows.knows(part) and (part in rows.columns or not any(map(_divides, descendants(part)))):
+        if rows.knows(part) and (part in rows.columns or not any(map(divides, descendants(part)))):
             inputs[part] = None
         elif isinstance(part, PoolCall) and all_dice(part.pool) in rows.columns:
             inputs[all_dice(part.pool)] = None
@@ -328,12 +367,6 @@ def _inputs(node: Node, rows: Rows) -> list[Node]:
         else:
             waiting += children(part)
     return list(inputs)
-
-
-def _divides(node: Node) -> bool:
-    return (isinstance(node, Chain) and any(sign == "/" for sign, _ in node.rest)) or (
-        isinstance(node, Call) and node.name in ROUNDINGS
-    )
 
 
 def _filled(node: Node, values: dict[Node, Any]) -> Node:
@@ -370,14 +403,9 @@ def _with_one_total(tallies: dict[Any, views.Tally]) -> dict[Any, views.Tally]:
     return {key: {values: weight * factors[key] for values, weight in tally.items()} for key, tally in tallies.items()}
 
 
-@contextmanager
-def _naming_the_largest(outcomes: dict[str, int], let: Let) -> Iterator[None]:
-    """Say which name to shrink, if a limit is met."""
-    try:
-        yield
-    except LimitError as error:
-        name = max(outcomes, key=outcomes.__getitem__)
-        if error.span is None and (written := name.partition("#")[0]):
-            message = f'{cause_of(error)}. Make "{written}" smaller, ask less of it, or use fewer names together.'
-            raise LimitError(message, span=dict(let.definitions)[name].span) from None
-        raise
+def _naming_the_cause(error: LimitError, name: str, let: Let) -> LimitError:
+    """Say which name to shrink, if it is one that the user wrote."""
+    if error.span is not None or not (written := name.partition("#")[0]):
+        return error
+    message = f'{cause_of(error)}. Make "{written}" smaller, ask less of it, or use fewer names together.'
+    return LimitError(message, span=dict(let.definitions)[name].span)

@@ -1,16 +1,27 @@
 """Rewriting a formula into fewer kinds of node, and with fewer names, before its odds are worked out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from oddsmith.budget import charge
 from oddsmith.notation.ranges import name_for
 from oddsmith.notation.tree import Between, Cases, Compare, Dice, Let, Logic, Name, Node, Number, Repeat, Word
-from oddsmith.notation.walking import children, descendants, with_children
+from oddsmith.notation.walking import children, descendants, placed, with_children
 
 NO, YES = Number(0), Number(1)
 _LARGEST_INLINED = 12
 """Nodes in a definition. Without a limit, a chain of definitions could make a tree too deep for the browser's stack."""
+
+
+def is_simple(tree: Node) -> bool:
+    """Whether `simplified` would have nothing to do, if it were given no names. This is far quicker to tell."""
+    nodes = descendants(tree)
+    charge(20 * len(nodes))
+    definitions = [each for node in nodes if isinstance(node, Let) for each in node.definitions]
+    return (
+        {Word, Logic, Between}.isdisjoint(map(type, nodes))
+        and len(dict(definitions)) == len(definitions)
+        and {Name, Number}.isdisjoint([type(value) for _, value in definitions])
+    )
 
 
 def simplified(node: Node, known: Mapping[str, Node], words: Sequence[str]) -> Node:
@@ -19,8 +30,7 @@ def simplified(node: Node, known: Mapping[str, Node], words: Sequence[str]) -> N
         return node
     charge(150)
     if isinstance(node, Name):
-        value = known[node.text]
-        return value.at(node.span) if isinstance(value, Name) else replace(value, span=node.span)
+        return placed(known[node.text], node.span)
     if isinstance(node, Word):
         return Number(words.index(node.text))
     if isinstance(node, Let):
@@ -44,7 +54,7 @@ def inlined(let: Let) -> Node:
     body = let.body
     for name, value in reversed(let.definitions):
         later = [*(each for _, each in kept), body]
-        uses = sum(_uses(name, each) for each in later)
+        uses = sum([_uses(name, each) for each in later])
         if uses == 1 and len(descendants(value)) <= _LARGEST_INLINED >= max(map(_depth, later)):
             *values, body = (substituted(each, {name: value}) for each in later)
             kept = [(other, each) for (other, _), each in zip(kept, values, strict=True)]

@@ -17,6 +17,7 @@ from oddsmith.notation.walking import children, with_children
 Column = Sequence[Any]
 """Of ints, or for all the dice of a pool, of tuples."""
 
+_COMPUTED = Chain | Negate | Compare | Call | Cases
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -37,12 +38,19 @@ class Rows(NamedTuple):
 
     def knows(self, node: Node) -> bool:
         """Whether a node has one value in each row: it throws no dice, and uses only what the columns hold."""
-        charge(10)
-        if isinstance(node, Name | PoolCall):
-            return node in self.columns or (
-                isinstance(node, PoolCall) and all_dice(node.pool) in self.columns and self._knows_all(node.arguments)
-            )
-        return isinstance(node, Number | Chain | Negate | Compare | Call | Cases) and self._knows_all(children(node))
+        parts = [node]
+        for part in parts:
+            if isinstance(part, _COMPUTED):
+                parts += children(part)
+            elif isinstance(part, Number) or (isinstance(part, Name | PoolCall) and part in self.columns):
+                continue
+            elif isinstance(part, PoolCall) and all_dice(part.pool) in self.columns:
+                parts += part.arguments
+            else:
+                charge(10 * len(parts))
+                return False
+        charge(10 * len(parts))
+        return True
 
     def column(self, node: Node) -> Column:
         """The values of a node that it knows."""
@@ -50,10 +58,10 @@ class Rows(NamedTuple):
         match node:
             case Number(value):
                 return [value] * len(self.weights)
-            case Name() | PoolCall() if node in self.columns:
+            case Name():
                 return self.columns[node]
             case PoolCall():
-                return self._from_all_dice(node)
+                return self.columns.get(node) or self._from_all_dice(node)
             case Negate(operand):
                 return list(map(operator.neg, self.column(operand)))
             case Call("abs", (argument,)):
@@ -106,12 +114,12 @@ class Rows(NamedTuple):
         columns: dict[Node, Column] = {
             key: list(chain.from_iterable(map(repeat, column, sizes))) for key, column in self.columns.items()
         }
-        columns |= dict(zip(keys, zip(*chain.from_iterable(tallies), strict=True), strict=True))
-        weights = [old * new for old, tally in zip(self.weights, tallies, strict=True) for new in tally.values()]
+        added = list(chain.from_iterable(tallies))
+        columns |= {key: list(map(operator.itemgetter(place), added)) for place, key in enumerate(keys)}
+        weights = list(chain.from_iterable(map(dict.values, tallies)))
+        if self.weights != [1]:
+            weights = list(map(operator.mul, chain.from_iterable(map(repeat, self.weights, sizes)), weights))
         return Rows(columns, weights, reservation)
-
-    def _knows_all(self, nodes: Iterable[Node]) -> bool:
-        return all(self.knows(node) for node in nodes)
 
     def _where(self, verdicts: Column) -> "Rows":
         charge(30 + len(verdicts) * (1 + len(self.columns)) // 2)

@@ -18,6 +18,7 @@ from oddsmith.notation.tree import (
     Node,
     Number,
     PoolCall,
+    divides,
     is_pool,
 )
 from oddsmith.notation.walking import descendants
@@ -120,21 +121,15 @@ def _rounded(scanner: Scanner, name: str, inner: Node, start: int) -> Node:
     if isinstance(inner, Chain) and inner.rest[-1][0] == "/":
         parts = [Chain(inner.first, inner.rest[:-1]) if len(inner.rest) > 1 else inner.first, inner.rest[-1][1]]
         result = Call(name, tuple(parts))
-    if any(_divides(node) for part in parts for node in descendants(part)):
+    if any(divides(node) for part in parts for node in descendants(part)):
         message = f"{name} rounds one division, and here another would round first. Write {name}(a/b) around each."
         raise scanner.refusal(message, start)
     return result
 
 
-def _divides(node: Node) -> bool:
-    if isinstance(node, Chain):
-        return any(sign == "/" for sign, _ in node.rest)
-    return isinstance(node, Call) and node.name in ROUNDINGS
-
-
 def _rounds_early(inner: Node) -> bool:
     """Whether rounding each quotient may differ from rounding once. It cannot if the only one is last, or is added."""
-    quotients = [node for node in descendants(inner) if isinstance(node, Chain) and _divides(node)]
+    quotients = [node for node in descendants(inner) if isinstance(node, Chain) and divides(node)]
     if len(quotients) != 1:
         return bool(quotients)
     added: list[Node] = [inner]

@@ -14,7 +14,7 @@ from dataclasses import replace
 from oddsmith.errors import OddsmithError, quoted
 from oddsmith.notation.parsing.brackets import make_pool_call
 from oddsmith.notation.parsing.mistakes import missing_value, unexpected
-from oddsmith.notation.parsing.modifiers import read_group_modifiers
+from oddsmith.notation.parsing.modifiers import NO_MODIFIER, read_group_modifiers
 from oddsmith.notation.parsing.names import KEYWORDS, NAME, is_name
 from oddsmith.notation.parsing.parser import Parser
 from oddsmith.notation.parsing.rollers import remark_on_range
@@ -186,15 +186,17 @@ class FormulaParser(Parser):
             return Word(text, span=word.span())
         if function := scanner.take(_FUNCTION):
             return self._repeat(start) if function[1] == "repeat" else self._pool_call(function[1], start)
-        if self._takes("if"):
-            with self._nested(start):
-                return self._cases(start)
-        if self._takes("not"):
-            with self._nested(start):
-                operand = self._test(self._comparison(), "not")
-            return Logic("not", (operand,), span=(start, operand.span[1]))
-        scanner.is_formula = was_formula
-        raise missing_value(scanner, outermost=self.depth == 0)
+        if not (is_if := self._takes("if")) and not self._takes("not"):
+            scanner.is_formula = was_formula
+            raise missing_value(scanner, outermost=self.depth == 0)
+        self._go_deeper(start)
+        term = self._cases(start) if is_if else self._negation(start)
+        self.depth -= 1
+        return term
+
+    def _negation(self, start: int) -> Logic:
+        operand = self._test(self._comparison(), "not")
+        return Logic("not", (operand,), span=(start, operand.span[1]))
 
     def _cases(self, start: int) -> Cases:
         """The "if" has been read. A run of "else if" makes one node."""
@@ -237,6 +239,8 @@ class FormulaParser(Parser):
         if len(parts) != 2:
             raise scanner.refusal("repeat takes a number and a roll, as in repeat(6, 4d6kh3).", start)
         number, roll = parts
+        if scanner.text[scanner.at : scanner.at + 1] in NO_MODIFIER:
+            return Repeat(number, roll, span=(start, scanner.at))
         low, high = range_of(roll)
         values = ANY_VALUE if low is None or high is None else ((low, high),)
         keeps, count = read_group_modifiers(scanner, self._target(start, range_of(number).max, values))

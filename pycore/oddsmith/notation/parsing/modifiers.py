@@ -17,7 +17,7 @@ from oddsmith.notation.tree import Clamp, Condition, Count, Explode, Keep, Modif
 NAMES = r"kh|kl|k|dh|dl|df|d|rr|ro|r|min|max|mi|ma|xo|x|e|cs|cf|f|sa|sd|s"
 # Letters are modifiers only if all of them are, so that "fire" and "slashing" stay words.
 ONLY_MODIFIERS = rf"(?=(?:{NAMES}){{0,4}}(?!{LETTER}))"
-NO_MODIFIER = frozenset(["", "+", "*", "/", ")"])
+NO_MODIFIER = frozenset(["", "+", "*", "/", ")", ",", ";"])
 """What most often follows dice, and spares us trying every pattern."""
 _ATTACHED = re.compile(rf"(!!|!p{ONLY_MODIFIERS}|!|(?:{NAMES}){ONLY_MODIFIERS})")
 SPACED = re.compile(

@@ -9,8 +9,7 @@ term       = [number | brackets] ["d" sides modifiers] | call | group
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 
 from oddsmith.errors import LimitError
@@ -19,6 +18,7 @@ from oddsmith.notation.parsing.brackets import make_call, read_printed_average
 from oddsmith.notation.parsing.conditions import RELATION, SPELLINGS
 from oddsmith.notation.parsing.counts import Target
 from oddsmith.notation.parsing.dialects import SPELLED
+from oddsmith.notation.parsing.everyday import read_everyday_call, read_everyday_sum
 from oddsmith.notation.parsing.groups import make_group
 from oddsmith.notation.parsing.mistakes import unexpected
 from oddsmith.notation.parsing.modifiers import NO_MODIFIER, ModifierReader
@@ -29,7 +29,7 @@ from oddsmith.notation.parsing.scanner import Scanner
 from oddsmith.notation.parsing.sides import read_sides
 from oddsmith.notation.ranges import ANY_VALUE, Runs, faces_of, range_of
 from oddsmith.notation.tree import ONE, Amount, Between, Chain, Compare, Dice, Faces, Group, Keep, Negate, Node, Number
-from oddsmith.notation.walking import descendants, replaced
+from oddsmith.notation.walking import descendants, placed, replaced
 
 _RELATION = re.compile(rf"!=|≠|<>|{RELATION}")
 _CALL = re.compile(r"(abs|min|max|floor|ceil|round) *\(")
@@ -73,10 +73,10 @@ class Parser(ABC):
     def _comparison(self) -> Node:
         scanner = self.scanner
         left = self._sum()
-        if not scanner.peek() or not (first := scanner.take(_RELATION)):
+        if scanner.peek() in ")," or not (first := scanner.take(_RELATION)):
             return left
         middle, relation = self._sum(), SPELLINGS.get(first[0], first[0])
-        if not scanner.peek() or not (second := scanner.take(_RELATION)):
+        if scanner.peek() in ")," or not (second := scanner.take(_RELATION)):
             test = Compare(relation, left, middle, span=(left.span[0], middle.span[1]))
             remark_on_comparison(scanner, test, first.start())
             return test
@@ -90,6 +90,8 @@ class Parser(ABC):
 
     def _sum(self) -> Node:
         scanner = self.scanner
+        if everyday := read_everyday_sum(scanner):
+            return everyday
         half = scanner.peek() == "h" and scanner.take(HALF_OF)
         outer_start, self.side_start = self.side_start, scanner.at
         pending_advantage = self.annotations.pending_advantage
@@ -144,19 +146,21 @@ class Parser(ABC):
 
     def _signed(self) -> Node:
         scanner, negative = self.scanner, False
-        scanner.peek()
-        start = scanner.at
-        while (character := scanner.peek()) in {"+", "-"}:
+        character, start = scanner.peek(), scanner.at
+        while character in {"+", "-"}:
             negative ^= character == "-"
             scanner.at += 1
+            character = scanner.peek()
         term = self._term(character)
-        if scanner.peek() not in "+-*/)":
+        if scanner.peek() not in "+-*/)<>=":
             self.annotations.read_trailing(term.span)
         return Negate(term, span=(start, term.span[1])) if negative else term
 
     def _term(self, character: str) -> Node:
         scanner, start = self.scanner, self.scanner.at
         if scanner.names:
+            if self.depth < scanner.limits.nesting and (call := read_everyday_call(scanner)):
+                return call
             mark_names(scanner, "term")
             character = scanner.peek()
         if "0" <= character <= "9":
@@ -164,16 +168,16 @@ class Parser(ABC):
         if character == "(" or scanner.text.startswith("[[", start):
             inner = self._bracketed()
             return self._dice(inner, start) if self._takes_die() else inner
-        if scanner.take(DIE):
+        if character in "dwt" and scanner.take(DIE):
             return self._dice(ONE, start)
         if character == "{":
             members = self._enclosed("{", "}", self._expression, self._expression)
             group = make_group(scanner, members, self._target(start, None), self.wants_pool)
-            return replace(group, span=(start, scanner.at))
+            return placed(group, (start, scanner.at))
         if match := scanner.take(_CALL):
             scanner.at -= 1
-            call = make_call(scanner, match[1], self._enclosed("(", ")", self._expression, self._expression), start)
-            return replace(call, span=(start, scanner.at))
+            result = make_call(scanner, match[1], self._enclosed("(", ")", self._expression, self._expression), start)
+            return placed(result, (start, scanner.at))
         return self._other_term()
 
     def _after_number(self, amount: Amount, start: int) -> Node:
@@ -211,30 +215,28 @@ class Parser(ABC):
         [inner] = self._enclosed(*(("[[", "]]") if is_inline_roll else ("(", ")")), self._block)
         if is_inline_roll:
             self.annotations.read_caption()
-        return replace(inner, span=(start, self.scanner.at))
+        return placed(inner, (start, self.scanner.at))
 
-    @contextmanager
-    def _nested(self, start: int) -> Iterator[None]:
+    def _go_deeper(self, start: int) -> None:
         self.depth += 1
         if self.depth > (most := self.scanner.limits.nesting):
             message = f"That is past the limit of {most} brackets inside one another. Use fewer."
             raise LimitError(message, text=self.scanner.original, span=(start, start + 1))
-        yield
-        self.depth -= 1
 
     def _enclosed(
         self, opening: str, closing: str, first: Callable[[], Node], others: Callable[[], Node] | None = None
     ) -> list[Node]:
         """`first` reads the first part, and `others` any that follow commas."""
         scanner, start = self.scanner, self.scanner.at
-        with self._nested(start):
-            scanner.at += len(opening)
-            if opening == "[[":
-                self.annotations.read_opening()
-            parts = [first()]
-            while others and scanner.peek() == ",":
-                scanner.at += 1
-                parts.append(others())
+        self._go_deeper(start)
+        scanner.at += len(opening)
+        if opening == "[[":
+            self.annotations.read_opening()
+        parts = [first()]
+        while others and scanner.peek() == ",":
+            scanner.at += 1
+            parts.append(others())
+        self.depth -= 1
         if not scanner.peek():
             end = len(scanner.text.rstrip())
             message = f"This {opening} is never closed. Add {closing}."

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from oddsmith.budget import SAFE_DIGITS, Limits
 from oddsmith.errors import LimitError, OddsmithError, Rewrite, Span
 from oddsmith.notation.tree import Amount, Name, Negate, Node, Number
+from oddsmith.notation.walking import placed
 from oddsmith.note import Note
 from oddsmith.text_input import plain_character
 
@@ -81,7 +82,7 @@ class Scanner:
 
     def mark(self, span: Span, name: str) -> None:
         start, stop = span
-        self.marked[start] = self.names[name].at(span)
+        self.marked[start] = placed(self.names[name], span)
         self.text = self.text[:start] + "0" * (stop - start) + self.text[stop:]
 
     def sees_rolled_amount(self) -> bool:

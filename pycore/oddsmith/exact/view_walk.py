@@ -1,0 +1,285 @@
+"""Several views of one pool at once, by a walk over its faces from the highest down.
+
+A state is one integer, so that a move is one addition. From the low bits up it holds how many dice of each kind are not
+yet placed, the number of the pattern so far, and each total. Beside a pattern, a small last total is kept in the weight
+instead, as a polynomial packed into one integer, so that a move shifts all its sums at once.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import accumulate, compress, pairwise
+from math import comb, prod
+from typing import NamedTuple, TypeVar, assert_never
+
+from oddsmith.budget import charge, pass_cost, product_cost
+from oddsmith.exact.convolution import unpacked
+from oddsmith.exact.layouts import kept_ranks
+from oddsmith.exact.modifiers import Keep, Test, passes
+from oddsmith.exact.walk import DiceGroup
+
+T = TypeVar("T")
+
+_PATTERN_BITS = 24
+_PATTERN_MASK = (1 << _PATTERN_BITS) - 1
+_MOST_PACKED_BITS = 20_000
+
+
+class Total(NamedTuple):
+    """The sum of the dice left after some further keeps, or with a test, how many of them pass."""
+
+    keeps: tuple[Keep, ...] = ()
+    test: Test | None = None
+
+
+class Matches(NamedTuple):
+    """The size of the nth largest set of equal dice."""
+
+    nth: int
+
+
+class Straight(NamedTuple):
+    """The length of the longest run of consecutive faces."""
+
+
+class AllDice(NamedTuple):
+    """The faces, highest first."""
+
+
+View = Total | Matches | Straight | AllDice
+Faces = tuple[int, ...]
+Tally = dict[tuple[int | Faces, ...], int]
+"""The weight of each combination of the views' values."""
+
+
+class _Pattern(NamedTuple):
+    """What the views that are not sums need to know of the dice so far."""
+
+    sets: tuple[int, ...]
+    longest: int = 0
+    run: int = 0
+    faces: Faces = ()
+
+
+class _Field(NamedTuple):
+    """A total, and where a state holds it."""
+
+    ranks: range
+    test: Test | None
+    shift: int
+    width: int
+
+
+class _Face(NamedTuple):
+    value: int
+    shown: list[int]
+    """Each kind of die's weight of this face."""
+    below: list[int]
+    """Its weight of all lower ones."""
+    run_goes_on: bool
+
+
+_Placing = tuple[int, int, int]
+"""The dice that stay for lower faces, as a state holds them; how many dice are then placed; and the weight of that."""
+
+
+def walk_views(pool: Sequence[DiceGroup], keeps: Sequence[Keep], views: Sequence[View]) -> Tally:
+    return _Walk(_merged([group for group in pool if group.dice], views), keeps, views).run()
+
+
+def _merged(pool: list[DiceGroup], views: Sequence[View]) -> list[DiceGroup]:
+    """With neighbouring faces that no view tells apart made one."""
+    tests = [view.test for view in views if isinstance(view, Total) and view.test is not None]
+    if len(tests) < len(views):
+        return pool
+    faces = sorted({face for die, _ in pool for face in die.outcomes})
+    charge(10 * len(faces) * len(tests))
+    verdicts = [[passes(test, face) for test in tests] for face in faces]
+    merged = dict(zip(faces, faces, strict=True))
+    for (before, old), (face, new) in pairwise(zip(faces, verdicts, strict=True)):
+        merged[face] = merged[before] if old == new else face
+    return [DiceGroup(die.mapped(merged.__getitem__), count) for die, count in pool]
+
+
+class _Walk:
+    def __init__(self, pool: Sequence[DiceGroup], keeps: Sequence[Keep], views: Sequence[View]) -> None:
+        self.pool, self.views, self.size = pool, views, sum([count for _, count in pool])
+        self.bits = sum([count * die.bits for die, count in pool])
+        charge(200 + product_cost(self.bits, self.bits), self.size, self.bits)
+        self.faces = sorted({face for die, _ in pool for face in die.outcomes}, reverse=True)
+        self.lowest, spread = (self.faces[-1], self.faces[0] - self.faces[-1]) if pool else (0, 0)
+        *shifts, self.pattern_shift = accumulate([count.bit_length() for _, count in pool], initial=0)
+        self.kinds = [(shift, (1 << each.dice.bit_length()) - 1) for shift, each in zip(shifts, pool, strict=True)]
+        """The shift and mask that give each kind's dice left."""
+        self.fields, self.state_bits = list[_Field](), self.pattern_shift + _PATTERN_BITS
+        for view in views:
+            if isinstance(view, Total):
+                ranks = kept_ranks(self.size, [*keeps, *view.keeps])
+                width = (len(ranks) * (spread if view.test is None else 1)).bit_length()
+                self.fields.append(_Field(ranks, view.test, self.state_bits, width))
+                self.state_bits += width
+        kept, self.has_pattern = kept_ranks(self.size, keeps), len(self.fields) < len(views)
+        self.kept_above = [0] * kept.start + list(range(len(kept))) + [len(kept)] * (self.size + 1 - kept.stop)
+        """How many of the first so many ranks are kept."""
+        self.depth = kept.stop if self.has_pattern else max([field.ranks.stop for field in self.fields])
+        """Dice below this rank matter to no view."""
+        may_pack = self.has_pattern and self.fields and spread < 2 * len(self.faces)
+        packs = may_pack and (self.bits + 8) << self.fields[-1].width <= _MOST_PACKED_BITS
+        self.packed_bytes = self.bits // 8 + 1 if packs else 0
+        """The size of each weight in a polynomial, if there are polynomials."""
+        self.weight_bits = self.bits << self.fields[-1].width if packs else self.bits
+        self.move_cost = 4 + 2 * self.has_pattern + pass_cost(self.weight_bits + self.state_bits)
+        self.move_cost += product_cost(self.weight_bits // 3, self.bits // 2)
+        self.sets = max([view.nth for view in views if isinstance(view, Matches)], default=0)
+        self.wants_runs, self.wants_faces = Straight in map(type, views), AllDice in map(type, views)
+        self.patterns = [_Pattern((0,) * min(self.sets, self.size))]
+        self.numbers = {self.patterns[0]: 0}
+        self.steps: dict[tuple[int, bool], _Memo[_Memo[int]]] = {}
+        self.placings: dict[int, tuple[int, list[_Placing]]] = {}
+        self.placed_like: object = None
+
+    def run(self) -> Tally:
+        weights = [dict(die.items()) for die, _ in self.pool]
+        below = [die.total for die, _ in self.pool]
+        states = {sum([each.dice << shift for each, (shift, _) in zip(self.pool, self.kinds, strict=True)]): 1}
+        for face, lower in zip(self.faces, [*self.faces[1:], None], strict=False):
+            shown = [each.get(face, 0) for each in weights]
+            below = [rest - weight for rest, weight in zip(below, shown, strict=True)]
+            states = self._past(states, _Face(face, shown, below, run_goes_on=lower == face - 1))
+        return self._tally(self._without_polynomials(states) if self.packed_bytes else states)
+
+    def _past(self, states: dict[int, int], face: _Face) -> dict[int, int]:
+        mask = (1 << self.pattern_shift) - 1
+        moves, later = self._moves(Counter(map(mask.__and__, states)), face), dict[int, int]()
+        if not self.has_pattern:
+            for old, share in states.items():
+                for change, _, weight in moves[old & mask]:
+                    new = old + change
+                    later[new] = later.get(new, 0) + share * weight
+            return later
+        shown = face.value if self.wants_faces else 0, face.run_goes_on and self.wants_runs
+        if (steps := self.steps.get(shown)) is None:
+            steps = self.steps[shown] = _Memo(lambda number: _Memo(partial(self._step, number, *shown)))
+        shift = self.fields[-1].shift if self.packed_bytes else self.state_bits
+        rest, slot = (1 << shift) - 1, 8 * self.packed_bytes
+        for old, share in states.items():
+            step = steps[old >> self.pattern_shift & _PATTERN_MASK]
+            for change, dice, weight in moves[old & mask]:
+                moved = old + change + step[dice]
+                new = moved & rest
+                later[new] = later.get(new, 0) + (share * weight << slot * (moved >> shift))
+        return later
+
+    def _moves(self, lefts: Counter[int], face: _Face) -> dict[int, list[tuple[int, int, int]]]:
+        """By the dice left: each move's change to a state, how many kept dice it places, and its weight."""
+        # All but the last face of a fair die are placed alike.
+        alike = face.shown, face.below if self.depth < self.size else list(map(bool, face.below))
+        if alike != self.placed_like:
+            self.placed_like, self.placings = alike, {0: (self.size, [(0, self.size, 1)])}
+        gains, kept_above, moves, steps = self._gains(face.value), self.kept_above, {}, 0
+        for left, states in lefts.items():
+            placed, ways = self.placings.get(left) or self.placings.setdefault(left, self._placings(left, face))
+            undone, first, steps = left + gains[placed], kept_above[placed], steps + (1 + states) * len(ways)
+            moves[left] = [(stay + gains[now] - undone, kept_above[now] - first, weight) for stay, now, weight in ways]
+        charge(20 * len(lefts) + self.move_cost * steps, 3 * lefts.total() + 4 * len(lefts), self.weight_bits)
+        return moves
+
+    def _gains(self, face: int) -> list[int]:
+        """What the first so many ranks would add to the totals, if they all showed this face."""
+        charge(4 * self.size * (1 + len(self.fields)))
+        each = [0] * self.size
+        for ranks, test, shift, _ in self.fields:
+            if worth := (face - self.lowest if test is None else passes(test, face)) << shift:
+                each[ranks.start : ranks.stop] = map(worth.__add__, each[ranks.start : ranks.stop])
+        return list(accumulate(each, initial=0))
+
+    def _placings(self, left: int, face: _Face) -> tuple[int, list[_Placing]]:
+        """How many dice are placed so far, and each way for the others to show this face or stay."""
+        counts = self._counts(left)
+        placed = self.size - sum(counts)
+        # Once every rank that matters is placed, the other dice may show anything lower, and those ways are made one.
+        most = self.depth - placed - (self.depth < self.size)
+        ways = [(left, placed, 1)]
+        for count, (shift, _), shown, below in zip(counts, self.kinds, face.shown, face.below, strict=True):
+            numbers = range(0 if below else count, min(count if shown else 0, most) + 1)
+            size = len(ways) * len(numbers)
+            charge(20 + size * (6 + product_cost(count, self.bits)), 3 * size * len(self.placings), self.bits // 4)
+            ways = [
+                (stay - (more << shift), now + more, weight * comb(count, more) * shown**more)
+                for stay, now, weight in ways
+                for more in numbers
+            ]
+        if self.depth == self.size:
+            return placed, ways
+        ways = [way for way in ways if way[1] < self.depth]
+        charge((1 + len(ways)) * (20 + product_cost(self.bits, self.bits)))
+        done = prod(map(pow, map(int.__add__, face.shown, face.below), counts))
+        done -= sum([weight * prod(map(pow, face.below, self._counts(stay))) for stay, _, weight in ways])
+        return placed, [*ways, (0, self.size, done)] if done else ways
+
+    def _counts(self, left: int) -> list[int]:
+        return [left >> shift & mask for shift, mask in self.kinds]
+
+    def _step(self, number: int, face: int, run_goes_on: bool, dice: int) -> int:
+        """What some dice showing one face add to a state with this pattern."""
+        sets, longest, run, faces = self.patterns[number]
+        if not (self.wants_runs or self.wants_faces) and (not sets or dice <= sets[-1]):
+            return 0
+        charge(60 + len(sets) + len(faces), 4 * len(self.patterns), 50 * len(faces))
+        run = run + 1 if dice and self.wants_runs else 0
+        sets = tuple(sorted((*sets, dice), reverse=True)[:-1])
+        after = _Pattern(sets, max(longest, run), run * run_goes_on, faces + (face,) * dice * self.wants_faces)
+        if self.numbers.setdefault(after, len(self.patterns)) == len(self.patterns):
+            self.patterns.append(after)
+        return self.numbers[after] - number << self.pattern_shift
+
+    def _without_polynomials(self, states: dict[int, int]) -> dict[int, int]:
+        _, _, shift, width = self.fields[-1]
+        charge(8 * len(states) << width, len(states) << width, self.bits)
+        plain: dict[int, int] = {}
+        for state, polynomial in states.items():
+            weights = unpacked(polynomial, self.packed_bytes)
+            totals = range(state, state + (len(weights) << shift), 1 << shift)
+            plain.update(compress(zip(totals, weights, strict=True), weights))
+        return plain
+
+    def _tally(self, states: dict[int, int]) -> Tally:
+        charge((len(states) + 3 * len(self.patterns)) * (10 + 4 * len(self.views)))
+        columns: list[Iterable[int | Faces]] = []
+        fields = iter(self.fields)
+        for view in self.views:
+            if isinstance(view, Total):
+                ranks, test, shift, width = next(fields)
+                base, mask = len(ranks) * self.lowest if test is None else 0, (1 << width) - 1
+                columns.append([base + (state >> shift & mask) for state in states])
+            else:
+                values = [_read(pattern, view) for pattern in self.patterns]
+                columns.append([values[state >> self.pattern_shift & _PATTERN_MASK] for state in states])
+        rows = list(zip(*columns, strict=True))
+        tally = dict(zip(rows, states.values(), strict=True))
+        if len(tally) < len(rows):
+            # Some patterns differ only in what no view shows.
+            tally = dict.fromkeys(tally, 0)
+            for row, weight in zip(rows, states.values(), strict=True):
+                tally[row] += weight
+        return tally
+
+
+class _Memo(dict[int, T]):
+    def __init__(self, compute: Callable[[int], T]) -> None:
+        self.compute = compute
+
+    def __missing__(self, key: int) -> T:
+        value = self[key] = self.compute(key)
+        return value
+
+
+def _read(pattern: _Pattern, view: Matches | Straight | AllDice) -> int | Faces:
+    match view:
+        case Matches(nth):
+            return pattern.sets[nth - 1] if nth <= len(pattern.sets) else 0
+        case Straight():
+            return pattern.longest
+        case AllDice():
+            return pattern.faces
+    assert_never(view)
