@@ -10,7 +10,7 @@ from oddsmith import OddsmithError, dice, parse
 from oddsmith.calculators.rolls.entries import read_entries
 from oddsmith.errors import meaning_of
 from oddsmith.notation.finding.several import split_rolls
-from oddsmith.notation.reading import parts_of, remarks_of
+from oddsmith.notation.reading import attack_bonus_of, parts_of, remarks_of
 from tests.oracle import seeded
 from tests.test_any_text import PIECES, SMALL
 
@@ -182,3 +182,18 @@ def test_every_rewrite_can_be_answered_and_differs(ending):
     for rewrite in rewrites:
         assert (rewrite.strip() != text.strip(), bool(meaning_of(rewrite))) == (True, True)
         read_entries(rewrite) if " for " in rewrite else dice(rewrite)
+
+
+@pytest.mark.parametrize(
+    ("line", "bonus"),
+    [
+        ("Ladle. Melee Weapon Attack: +6 to hit (+8 to hit with soup), reach 5 ft. Hit: 7 (1d8 + 3) damage.", 6),
+        ("*Melee Attack Roll:* +11, reach 5 ft. *Hit:* 7 (1d8 + 3) Fire damage.", 11),
+        ("Melee +1 ladle +12 [+7/+2] ([agile](traits), deadly d8), Damage 1d8+3 bludgeoning", 12),
+        ("2 spoons \N{EN DASH}1/-6 melee (1d8+3/19-20)", -1),
+        ("The soup deals 1d8+3 fire damage.", None),
+        ("1d8+3", None),
+    ],
+)
+def test_an_attack_line_keeps_its_bonus(line, bonus):
+    assert (parse(line), attack_bonus_of(parse(line))) == (parse("1d8+3"), bonus)

@@ -194,9 +194,9 @@ def can_match(test: Test, runs: Runs) -> bool:
 def pool_range(pool: Node) -> tuple[Range, Range]:
     """How many dice a pool has, and what each can show."""
     if isinstance(pool, Dice):
-        dice, sides = pool.number, pool.sides
-        if not pool.modifiers and isinstance(dice, Number) and isinstance(sides, Number) and dice.value >= 0:
-            return Range(dice.value, dice.value), Range(1, max(1, sides.value))
+        thrown, sides = pool.number, pool.sides
+        if not pool.modifiers and isinstance(thrown, Number) and isinstance(sides, Number) and thrown.value >= 0:
+            return Range(thrown.value, thrown.value), Range(1, max(1, sides.value))
         return _number_left(number_of(pool), pool.modifiers), _die_range(pool)
     if isinstance(pool, Repeat):
         return _number_left(_at_least_zero(range_of(pool.number)), pool.keeps), range_of(pool.roll)

@@ -32,6 +32,7 @@ class Reading:
     """From a label or comment, or empty."""
     _axes: Axes = ()
     _parts: tuple["Part", ...] = field(default=(), compare=False)
+    _attack_bonus: int | None = field(default=None, compare=False)
 
     @property
     def words(self) -> str:
@@ -55,6 +56,11 @@ def parts_of(reading: Reading) -> tuple["Part", ...]:
     return reading._parts
 
 
+def attack_bonus_of(reading: Reading) -> int | None:
+    """If the text is an attack line."""
+    return reading._attack_bonus
+
+
 def remarks_of(reading: Reading) -> tuple[Note, ...]:
     """The notes, without the last one if that only lists the prose."""
     return reading.notes[:-1] if reading._parts else reading.notes
@@ -65,7 +71,9 @@ def reading_of(checked: CheckedRoll) -> Reading:
     axes = tuple((axis.name, axis.values) for axis in checked.axes)
     parts = checked.found.parts if checked.found and any(x.kind == "prose" for x in checked.found.parts) else ()
     notes = _notes(checked) + _ignored(checked.text, parts)
-    return Reading(checked.tree, notes, checked.annotations.name, axes, parts)
+    return Reading(
+        checked.tree, notes, checked.annotations.name, axes, parts, checked.found and checked.found.attack_bonus
+    )
 
 
 def parse(text: str, *, values: Values | None = None, limits: Limits | None = None) -> Reading:

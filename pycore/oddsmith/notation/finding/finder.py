@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from oddsmith.budget import charge
@@ -34,6 +34,8 @@ class Found(NamedTuple):
     notes: tuple[Note, ...]
     doubt: OddsmithError | None
     """To raise if the grammar finds no fault with a number or sign that has no clear place."""
+    attack_bonus: int | None
+    """That of an attack line's first attack."""
 
 
 def find_roll(text: str) -> Found | None:
@@ -71,9 +73,14 @@ class _Search:
         ]
         kept, label = sorted({*roll.kept, *changes, *labels}), self._label(roll)
         notes = self._notes(roll, others)
-        return Found(
-            self._blanked(kept), self.text[slice(*label)].replace("*", ""), self._parts(kept, label), notes, doubt
-        )
+        name = self.text[slice(*label)].replace("*", "")
+        return Found(self._blanked(kept), name, self._parts(kept, label), notes, doubt, self._attack_bonus(roll))
+
+    def _attack_bonus(self, roll: Candidate) -> int | None:
+        """The last before the damage, as in "+1 longsword +9 (1d8+5)". One in brackets is for a special case."""
+        before = pairwise(self.tokens[: roll.kept[0]])
+        bonuses = [token.text for earlier, token in before if token.kind == "bonus" and earlier.kind != "open"]
+        return int(bonuses[-1].partition("/")[0].replace(" ", "")) if bonuses else None
 
     def _is_measure(self, candidate: Candidate) -> bool:
         """Dice that count rounds or feet are the roll only where there are no others."""

@@ -63,7 +63,8 @@ _SIGNED = re.compile(rf"(?<![0-9)]){_BONUS}(?![0-9]| ?d[0-9])")
 _ATTACK_BONUS = re.compile(
     rf"(?<![0-9)]) ?({_BONUS})(?= +(?:to hit(?! *[-+]| plus|\W*$)|melee|ranged|touch)\b)"
     rf"|(?<={LETTER}) +({_BONUS})(?= *\( *[0-9]*d[0-9]"
-    r"| *(?:\[[^][]{{0,20}}\] *)?(?:\([^()]{{0,200}}\))?,? +damage:? +[0-9])"
+    r"| *(?:\[[^][]{0,20}\] *)?(?:\((?:[^()]|\([^()]{0,120}\)){0,200}\) *)?,? +damage:? +[0-9])"
+    rf"|(?<=attack roll:) +({_BONUS})(?![0-9]| ?d[0-9])"
 )
 _DICE = re.compile(rf"(?<!{LETTER})[dwt] ?[0-9%]")
 
