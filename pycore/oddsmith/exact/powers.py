@@ -8,6 +8,7 @@ import itertools
 import operator
 from collections import deque
 from collections.abc import Mapping
+from functools import partial, reduce
 
 from oddsmith.budget import charge, check_budget, pass_cost, power_bits, product_cost
 from oddsmith.exact.convolution import Weights, convolve, packed, packing, unpacked
@@ -139,12 +140,17 @@ def series_power(numerator: Sparse, denominator: Sparse, count: int, length: int
     term_bits = max((factor.bit_length() for factor in plain.values()), default=0)
     charge(_series_cost(length, len(terms), bits, term_bits), length, bits)
     reach = max(plain, default=0)
-    weights = [0] * reach + [first]
-    for k in range(1, length):
-        weight = 0
-        for back, constant, factor in terms:
-            weight += (constant - k * factor) * weights[back]
-        weights.append(weight // (k * lead))
+    weights, start = [0] * reach + [first], reach + 1
+    # Each term reads the list as it grows, and gives (constant - k factor) weights[k + back] for each k in turn.
+    products = [
+        map(operator.mul, itertools.count(constant - factor, -factor), itertools.islice(weights, start + back, None))
+        for back, constant, factor in terms
+    ]
+    # Iterators inside one another recurse in C, so only a few are joined that way.
+    few = 0 < len(products) <= 16
+    multiples = reduce(partial(map, operator.add), products) if few else map(sum, zip(itertools.repeat(0), *products))
+    for divisor, multiple in zip(range(lead, lead * length, lead), multiples, strict=False):
+        weights.append(multiple // divisor)
     return weights[reach:]
 
 
