@@ -207,6 +207,8 @@ class Report(NamedTuple):
     remarks: tuple[Remark, ...] = ()
     records: tuple[Figure, ...] = ()
     """Figures that only programs get, before the headline."""
+    leading: tuple[str, ...] = ()
+    """The keys of the figures that a page shows in the headline."""
 
     @property
     def titled_sections(self) -> list[Section]:
