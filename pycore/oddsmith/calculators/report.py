@@ -108,6 +108,8 @@ class Table(NamedTuple):
     """The key of a column whose chances show their fractions too."""
     marked_means: str = ""
     """What the marked rows have in common, for the key under a table."""
+    caption: str = ""
+    """What the numbers are, where the title and the headings leave that open."""
 
 
 class Chart(NamedTuple):
@@ -126,6 +128,10 @@ class Chart(NamedTuple):
     """Whether it is drawn as labelled bars, one under another."""
     title: str = ""
     """For a file, in place of the question and the section's title."""
+    x_note: str = ""
+    """Follows the name of the axis, as "in groups of 10" does."""
+    shared_peak: Chance | None = None
+    """Set on charts that have the same places and scale, so that a line fits any of them: their highest chance."""
 
 
 class Sample(NamedTuple):
@@ -160,6 +166,8 @@ class Section(NamedTuple):
     samples: tuple[Sample, ...] = ()
     faces: tuple[Chance, ...] = ()
     """The chance of success on each face of a d20."""
+    criticals: tuple[tuple[Chance, Chance], ...] = ()
+    """For each face, the chances of a critical failure and of a critical success, under rules that have them."""
     chart: Chart | None = None
     table: Table | None = None
     folded: bool = False
@@ -169,6 +177,15 @@ class Section(NamedTuple):
     """The table that exports give under this section's key."""
     grid: Table | None = None
     """A table to export with the rows and headings that people see. CSV holds it if there are no `series`."""
+
+
+class Offer(NamedTuple):
+    """Inputs that a page can fill in."""
+
+    label: str
+    inputs: tuple[tuple[str, str], ...]
+    path: str = ""
+    """The page to open them in, from the site's root. With none they join this form's, at once if they were pasted."""
 
 
 class Remark(NamedTuple):
@@ -182,6 +199,7 @@ class Remark(NamedTuple):
     """Whole new texts for that field."""
     lists_prose: bool = False
     """Whether it only lists ignored words. A page strikes those through instead."""
+    offer: Offer | None = None
 
 
 class ReadAs(NamedTuple):
@@ -209,6 +227,8 @@ class Report(NamedTuple):
     """Figures that only programs get, before the headline."""
     leading: tuple[str, ...] = ()
     """The keys of the figures that a page shows in the headline."""
+    verdict: str = ""
+    """Which side of a comparison is better, in one short sentence."""
 
     @property
     def titled_sections(self) -> list[Section]:
