@@ -43,6 +43,17 @@ SAVES = [
     form("save", "0.27798274895064407", dc=15, bonus="+d4! -d6!"),
 ]
 
+ATTACKS = [
+    form("attack", "87/20", ac=15, modifier=5, damage="1d8+3"),
+    form("attack", "37/2", ac=14, modifier=7, damage="2d6+4", on_miss=4, attacks=2, hp=45),
+    form("attack", "3553/400", ac=11, damage="1", once="1d4+2", attacks=2, critical_on=2),
+    form("attack", "21/5", ac=11, damage="4", rules="pf2e", attacks=3, penalty=4),
+    form("attack", "129/200", ac=99, damage="1d6!", bonus="+d4 -d6", critical_damage="1d8", hp=9),
+    form("attack", "1141/8000", ac=99, damage="1", roll="triple"),
+    form("attack", "21/400", ac=99, damage="1", lucky=1),
+    form("attack", "139/20", ac=14, damage="Melee Attack Roll: +3, reach 5 ft. Hit: 13 (2d8 + 4) Slashing damage."),
+]
+
 ROLLS = [
     roll("3d12+2", "43/2"),
     roll("2d4", "5", view="at-least"),
@@ -178,13 +189,16 @@ PROGRAMS = [
     ),
 ]
 
-CASES = [*SAVES, *ROLLS, *PASTED, *FORMULAS, *SHADOWRUN, *PROGRAMS]
+CASES = [*SAVES, *ATTACKS, *ROLLS, *PASTED, *FORMULAS, *SHADOWRUN, *PROGRAMS]
 
 REFUSED = [
     Refused("save", {"dc": "twelve"}, "dc", "not a whole number"),
     Refused("save", {"dc": ""}, "dc", "This is needed"),
     Refused("save", {"bonus": "+d6 -"}, "bonus", "must come after"),
     Refused("save", {"hp": "10"}, "damage", "need damage"),
+    Refused("attack", {"damage": ""}, "damage", "This is needed"),
+    Refused("attack", {"critical_on": "21"}, "critical_on", "20 or less"),
+    Refused("attack", {"attacks": "101"}, "attacks", "limit of 100"),
     Refused("dice", {"expression": "5d10x10"}, "expression", "Say which you mean"),
     Refused("dice", {"expression": "2d6\n(1d4"}, "expression", "never closed"),
     Refused("dice", {"expression": "99999999d99999999"}, "expression", "past the limit"),

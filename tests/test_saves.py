@@ -1,5 +1,7 @@
 """The saving throw, against its rules applied to every throw."""
 
+import json
+import re
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -8,9 +10,12 @@ from itertools import product
 import pytest
 
 from oddsmith import Bounds, OddsmithError, dice, saving_throw
+from oddsmith.bridge import page_answer
+from oddsmith.calculators import CALCULATORS
 from oddsmith.games.arguments import optional_roll
 from oddsmith.games.d20 import ROLLS
 from oddsmith.games.saves import RULES, Save
+from oddsmith.render.export import export
 from tests.oracle import contains
 
 pytestmark = pytest.mark.usefixtures("budget")
@@ -64,7 +69,7 @@ def test_degrees_of_success(rules, roll, lucky, bonus):
 def test_the_chances_at_many_dcs_agree_with_each_one(rules, bonus):
     dcs, throw = range(-15, 45), {"roll": "advantage", "rules": rules, "lucky": True}
     save = Save(0, 1, bonus=optional_roll("bonus", bonus), **throw)
-    assert save.success_against(dcs) == [saving_throw(dc, 1, bonus=bonus, **throw).success for dc in dcs]
+    assert save.against(dcs) == [saving_throw(dc, 1, bonus=bonus, **throw).success for dc in dcs]
 
 
 def test_a_distribution_goes_where_text_does():
@@ -136,3 +141,22 @@ def test_a_refusal_names_its_field(arguments, field):
     with pytest.raises(OddsmithError) as refusal:
         saving_throw(**{"dc": 12} | arguments)
     assert refusal.value.field == field
+
+
+def test_with_hit_points_the_chance_to_drop_leads_and_shows_what_helps():
+    given = {"dc": 15, "modifier": 2, "rules": "pf2e", "damage": "8d6", "hp": 24, "evasion": True}
+    inputs = {name: str(value) for name, value in given.items()}
+    assert CALCULATORS["save"].solve(inputs).leading == ("drop",)
+    changes = [{"modifier": 3}, {"bonus": "d4"}, {"roll": "advantage"}, {"roll": "disadvantage"}]
+    rows = json.loads(export(CALCULATORS["save"], inputs, "json"))["tables"]["worth"]
+    assert [Fraction(row["drop"]["fraction"]) for row in rows] == [saving_throw(**given | x).drop for x in changes]
+
+
+def test_pathfinders_critical_faces_are_marked():
+    inputs = {"dc": "18", "modifier": "5", "rules": "pf2e"}
+    text = export(CALCULATORS["save"], inputs, "text")
+    assert "1 to 3: always fails, critically\n  4 to 12: always fails\n" in text
+    assert "13 to 19: always succeeds\n  20: always succeeds, critically\n" in text
+    strip = page_answer(CALCULATORS["save"], inputs)["report"]
+    assert re.findall(r'critical"><b>(\d+)', strip) == ["1", "2", "3", "20"]
+    assert "crit 25%" in page_answer(CALCULATORS["save"], inputs | {"bonus": "d4"})["report"]

@@ -4,6 +4,7 @@ from oddsmith.budget import Limits
 from oddsmith.errors import LimitError, OddsmithError
 from oddsmith.exact.bounds import Bounds
 from oddsmith.exact.distribution import Distribution, combine
+from oddsmith.games.attacks import Attack, attack
 from oddsmith.games.hits import ShadowrunHits, shadowrun_hits
 from oddsmith.games.saves import SavingThrow, saving_throw
 from oddsmith.games.shadowrun import ShadowrunTest, shadowrun_test
@@ -14,6 +15,7 @@ from oddsmith.note import Note
 __version__ = "0.1.0"
 
 __all__ = [
+    "Attack",
     "Bounds",
     "Die",
     "Distribution",
@@ -27,6 +29,7 @@ __all__ = [
     "ShadowrunHits",
     "ShadowrunTest",
     "Term",
+    "attack",
     "chances",
     "combine",
     "dice",

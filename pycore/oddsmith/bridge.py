@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from oddsmith.calculators import CALCULATORS
 from oddsmith.calculators.form import Calculator, Field, ProgramInNotationError
 from oddsmith.errors import OddsmithError
-from oddsmith.render.html import error_html, fields_html, headline_html, report_html, spoken
+from oddsmith.escaping import fragment
+from oddsmith.render.figures import headline_html, spoken
+from oddsmith.render.html import error_html, fields_html, report_html
 
 
 def respond(request: str) -> str:
@@ -18,10 +20,10 @@ def respond(request: str) -> str:
     calculator, inputs = CALCULATORS[asked["calculator"]], asked["inputs"]
     try:
         if "format" in asked:
-            from oddsmith.render.export import export  # loaded only when used
+            from oddsmith.render.download import download  # loaded only when used
 
-            file = export(calculator, inputs, asked["format"], seed=asked["turn"], section=asked.get("section"))
-            return json.dumps({"file": file})
+            name, file = download(calculator, inputs, asked["format"], asked["turn"], asked.get("section"))
+            return json.dumps({"file": file, "name": name})
         return json.dumps({"answer": page_answer(calculator, inputs, asked["turn"])})
     except OddsmithError as error:
         return json.dumps({"refusals": [_refusal(*each) for each in calculator.refusals(inputs, error)]})
@@ -32,7 +34,7 @@ def page_answer(calculator: Calculator, inputs: Mapping[str, str], seed: int | N
         report = calculator.solve(inputs, seed)
         return {
             "headline": headline_html(report),
-            "report": report_html(report),
+            "report": report_html(report, calculator.values(inputs).get("view", "")),
             "fields": fields_html(report, inputs),
             "spoken": spoken(report),
         }
@@ -41,8 +43,7 @@ def page_answer(calculator: Calculator, inputs: Mapping[str, str], seed: int | N
 def _refusal(field: Field, error: OddsmithError) -> dict[str, str | int | None]:
     link = None
     if isinstance(error, ProgramInNotationError):
-        encoded = "".join(f"%{byte:02X}" for byte in (error.text or "").encode(errors="replace"))
-        link = f"anydice/#program={encoded}", "Open it as an AnyDice program"
+        link = "anydice/#" + fragment([("program", error.text or "")]), "Open it as an AnyDice program"
     refusal: dict[str, str | int | None] = {"field": field.name, "html": error_html(error, field.label, link)}
     if error.text is not None and error.span is not None:
         # JavaScript counts a text's places in UTF-16.

@@ -59,6 +59,8 @@ WRITING_WORK = 20_000_000
 """Further steps that are kept for writing it out."""
 MOST_ROLLS = 12
 """Rolls in one report of the dice calculator."""
+MOST_ATTACKS = 100
+"""Attacks in one round."""
 MOST_CELLS = 1_000
 """Cells in one sweep."""
 SAFE_DIGITS = 640

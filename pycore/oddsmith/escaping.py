@@ -1,6 +1,7 @@
 """Keeping users' text as text, wherever it is written."""
 
 import re
+from collections.abc import Iterable
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # Markup anywhere, the marks that make an address a link, and those that start a list or a quotation.
@@ -17,3 +18,12 @@ def markdown_text(text: str) -> str:
     escaped = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", printable(text).strip()))
     # A zero-width space keeps a name from calling someone, or from becoming an email link.
     return escaped.replace("@", "@\u200b")
+
+
+def fragment(inputs: Iterable[tuple[str, str]]) -> str:
+    """Fields as a link holds them. `urllib` would add much to the site's download."""
+
+    def encoded(text: str) -> str:
+        return "".join(chr(x) if bytes([x]).isalnum() else f"%{x:02X}" for x in text.encode(errors="replace"))
+
+    return "&".join(f"{name}={encoded(value)}" for name, value in inputs)

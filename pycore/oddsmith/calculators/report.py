@@ -185,7 +185,7 @@ class Offer(NamedTuple):
     label: str
     inputs: tuple[tuple[str, str], ...]
     path: str = ""
-    """The page to open them in, from the site's root. With none they join this form's, at once if they were pasted."""
+    """The page to open them in, relative to this one. With none they join this form's, at once after a paste."""
 
 
 class Remark(NamedTuple):

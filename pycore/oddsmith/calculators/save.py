@@ -1,13 +1,16 @@
 """The saving throw calculator."""
 
 import operator
+from collections.abc import Mapping
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
+from oddsmith.calculators import d20
 from oddsmith.calculators.form import Calculator, Example, Field, Variant
-from oddsmith.calculators.readings import notes_on, read_as
 from oddsmith.calculators.report import (
     Amount,
+    Cell,
     Chart,
     Figure,
     OutcomeRange,
@@ -20,64 +23,62 @@ from oddsmith.calculators.report import (
     chance,
 )
 from oddsmith.calculators.sections import Goal, odds_section, table_section
-from oddsmith.errors import Rewrite, errors_for_field
+from oddsmith.errors import errors_for_field
 from oddsmith.exact.bounds import Value
 from oddsmith.games.arguments import optional_roll
 from oddsmith.games.contest import solve_contest
-from oddsmith.games.d20 import FACES, ROLLS
-from oddsmith.games.saves import MINIMUMS, Save, SavingThrow, saving_throw
-from oddsmith.notation.reading import dice, parse
+from oddsmith.games.d20 import FACES, ROLLS, Degree
+from oddsmith.games.saves import MINIMUMS, Save, SavingThrow, damage_by_degree, saving_throw
+from oddsmith.notation.reading import dice
 
 _RULES = {
     "classic": "Classic rules: a natural 1 always fails and a natural 20 always succeeds.",
     "5e": "5e rules: only the total counts, even on a natural 1 or 20.",
     "pf2e": "Pathfinder 2e rules: 10 over or under the DC is critical, and a natural 20 or 1 moves the result a step.",
 }
-_MOST_DCS = 40
+_ROLLS = {"bonus": "Bonus", "damage": "Damage"}
 
 
 def report(values: dict[str, Any]) -> Report:
-    result = saving_throw(**values)
-    readings = {name: parse(values[name]) for name in ("bonus", "damage") if values[name].strip()}
+    result, hp = saving_throw(**values), values["hp"]
+    readings = d20.readings_of(values, _ROLLS)
+    drops = None if hp is None else _drops(values)
     with errors_for_field("bonus"):
         bonus = optional_roll("bonus", values["bonus"])
-        save = Save(
-            values["dc"], values["modifier"], values["roll"], bonus, values["rules"], values["lucky"], values["evasion"]
-        )
-        sections = [_faces(save), _worth(save, result.success), _across_dcs(save)]
+        throw = values["dc"], values["modifier"], values["roll"], bonus, values["rules"], values["lucky"]
+        save = Save(*throw, evasion=values["evasion"])
+        sections = [_faces(save), _worth(save, result.success, drops), _across_dcs(save)]
         remarks = _natural_rolls(save, result.success)
         if "damage" in readings:
             with errors_for_field("damage"):
-                sections.insert(1, _damage(result, values["hp"]))
-                remarks += _raised_to_zero(values["damage"])
+                sections.insert(1 if hp is None else 2, _damage(result, hp))
+                remarks += d20.raised_damage("damage", values["damage"])
         remarks += _without_effect(save, values["on_success"], "damage" in readings)
-        figures = _figures(result, values["hp"], "damage" in readings)
-    for name, reading in readings.items():
-        remarks += notes_on(name, reading, f"{name.title()}: ")
+        figures = _figures(result, hp, "damage" in readings)
+    edge = "" if save.roll == "straight" else f", {save.roll}"
     return Report(
-        _question(save, str(readings.get("bonus", ""))),
+        f"{d20.written_roll(save, readings.get('bonus'))} vs DC {save.dc}{edge}",
         Figure("success", "Chance to save", chance(result.success)),
         figures,
         tuple(sections),
         _rules(save, values["on_success"], "damage" in readings),
-        tuple(read_as(name, name.title(), values[name], reading) for name, reading in readings.items()),
-        tuple(remarks),
+        d20.shown_readings(readings, values, _ROLLS),
+        (*remarks, *d20.notes_on_all(readings, _ROLLS)),
+        leading=() if hp is None else ("drop",),
     )
 
 
-def _question(save: Save, bonus: str) -> str:
-    modifier = f" {'-' if save.modifier < 0 else '+'} {abs(save.modifier)}" if save.modifier else ""
-    if any(sign in bonus for sign in (" = ", " != ", " <", " >")):
-        bonus = f"({bonus})"
-    added = f" - {bonus[1:]}" if bonus.startswith("-") and "/" not in bonus else f" + {bonus}" if bonus else ""
-    edge = "" if save.roll == "straight" else f", {save.roll}"
-    return f"d20{modifier}{added} vs DC {save.dc}{edge}"
+def _drops(values: dict[str, Any]) -> dict[int, Value]:
+    """By the Degree of the save, the chance of losing all hit points."""
+    with errors_for_field("damage"):
+        taken = damage_by_degree(values["damage"], values["rules"], values["on_success"], values["evasion"])
+        return {step: odds.at_least(values["hp"]) for step, odds in taken.items()}
 
 
 def _rules(save: Save, on_success: str, damaging: bool) -> str:
     rules = [_RULES[save.rules]]
     if save.lucky:
-        rules.append("Halfling luck, as in D&D 5e: one d20 showing 1 is thrown again.")
+        rules.append(d20.LUCK)
     if save.evasion and save.rules == "pf2e":
         rules.append("Evasion: a success becomes a critical success.")
     if damaging:
@@ -103,18 +104,6 @@ def _without_effect(save: Save, on_success: str, damaging: bool) -> list[Remark]
         option = "Evasion" if evading else "The damage on a success"
         return [Remark(f"{option} changes nothing until you give the damage.")]
     return []
-
-
-def _raised_to_zero(damage: str) -> list[Remark]:
-    odds = dice(damage)
-    if odds.min is not None and odds.min >= 0:
-        return []
-    if odds.max is None or odds.max >= 0:
-        return [Remark("Damage below 0 is raised to 0. That happens with a chance of {}.", (chance(odds.at_most(-1)),))]
-    text = "This damage is always below 0, so it is raised to 0. Give damage as a positive amount."
-    written = str(parse(damage))
-    positive = Rewrite(written[1:], "that much damage")
-    return [Remark(text, (), "damage", (positive,) if written.startswith("-") and " " not in written else ())]
 
 
 def _figures(result: SavingThrow, hp: int | None, damaging: bool) -> tuple[Figure, ...]:
@@ -150,20 +139,19 @@ def _natural_rolls(save: Save, success: Value) -> list[Remark]:
 
 
 def _faces(save: Save) -> Section:
-    chances = tuple(chance(save.success(face)) for face in FACES)
+    degrees = [save.degrees(face) for face in FACES]
+    chances = tuple(chance(each.at_least(Degree.SUCCESS)) for each in degrees)
     records = Table((("face", "Face"), ("success", "Chance")), tuple(zip(FACES, chances, strict=True)))
-    return Section("faces", "What you need on the d20", faces=chances, records=records)
+    criticals = tuple(
+        (chance(each.exactly(Degree.CRITICAL_FAILURE)), chance(each.exactly(Degree.CRITICAL_SUCCESS)))
+        for each in (degrees if save.rules == "pf2e" else ())
+    )
+    return Section("faces", "What you need on the d20", faces=chances, criticals=criticals, records=records)
 
 
 def _across_dcs(save: Save) -> Section:
-    bonus = save.bonus
-    low = min(save.dc - 1, save.modifier + bonus.percentile(1))
-    high = max(save.dc + 1, save.modifier + bonus.percentile(99) + len(FACES) + 1)
-    if high - low >= _MOST_DCS:
-        low = max(low, min(save.dc - _MOST_DCS // 2, high - _MOST_DCS + 1))
-        high = low + _MOST_DCS - 1
-    dcs = range(low, high + 1)
-    lines = tuple((roll.title(), tuple(map(chance, replace(save, roll=roll).success_against(dcs)))) for roll in ROLLS)
+    dcs = d20.nearby_dcs(save)
+    lines = tuple((roll.title(), tuple(map(chance, replace(save, roll=roll).against(dcs)))) for roll in ROLLS)
     line, place = ROLLS.index(save.roll), dcs.index(save.dc)
     chart = Chart("DC", "Chance to save", tuple(OutcomeRange(dc, dc) for dc in dcs), lines, current=(line, place))
     table = Table(
@@ -175,16 +163,26 @@ def _across_dcs(save: Save) -> Section:
     return Section("dcs", "Against other DCs", chart=chart, table=table, records=table)
 
 
-def _worth(save: Save, now: Value) -> Section:
+def _worth(save: Save, now: Value, drops: Mapping[int, Value] | None) -> Section:
     changes = {
         "+1": replace(save, modifier=save.modifier + 1),
         "+1d4": replace(save, bonus=save.bonus + dice("d4")),
         **{roll.title(): replace(save, roll=roll) for roll in ROLLS if roll != save.roll},
     }
     successes = {name: other.success() for name, other in changes.items()}
-    rows = tuple((name, chance(success), Points(success - now)) for name, success in successes.items())
-    columns = (("change", "With"), ("success", "Chance"), ("difference", "Percentage points"))
-    return table_section("worth", "What it is worth", Table(columns, rows, fractions="success"))
+    rows: list[tuple[Cell, ...]] = [
+        (name, chance(success), Points(success - now)) for name, success in successes.items()
+    ]
+    columns = (("change", "With"), ("success", "Chance to save"), ("difference", "Percentage points"))
+    if drops is None:
+        return table_section("worth", "What it is worth", Table(columns, tuple(rows), fractions="success"))
+    rows = [(*row, chance(_drop(other, drops))) for row, other in zip(rows, changes.values(), strict=True)]
+    return table_section("worth", "What it is worth", Table((*columns, ("drop", "Chance to drop")), tuple(rows)))
+
+
+def _drop(save: Save, drops: Mapping[int, Value]) -> Value:
+    degrees = save.degrees()
+    return sum((degrees.exactly(step) * drop for step, drop in drops.items()), Fraction(0))
 
 
 def _damage(result: SavingThrow, hp: int | None) -> Section:
@@ -206,27 +204,9 @@ CALCULATOR = Calculator(
         Field("dc", "DC", "number", "15", required=True),
         Field("modifier", "Modifier", "number", "0"),
         Field("roll", "Roll", "choice", "straight", options=tuple((roll, roll.title()) for roll in ROLLS)),
-        Field("bonus", "Bonus dice", "text", placeholder="such as +d6 -d4"),
-        Field(
-            "rules",
-            "Rule set",
-            "choice",
-            "classic",
-            options=(("classic", "Classic"), ("5e", "D&D 5e"), ("pf2e", "Pathfinder 2e")),
-            group="Rules",
-        ),
-        Field(
-            "lucky",
-            "Halfling luck",
-            "flag",
-            help="Throw a 1 again.",
-            group="Rules",
-            varies_with="rules",
-            variants={
-                **dict.fromkeys(("classic", "5e"), Variant("Halfling luck", "Throw a 1 again.")),
-                "pf2e": Variant("D&D 5e's halfling luck", "Throw a 1 again. Not Pathfinder's feat."),
-            },
-        ),
+        Field("rules", "Rule set", "choice", "classic", options=tuple(d20.RULE_SETS.items()), prompted=False),
+        d20.BONUS,
+        d20.lucky_field("Luck", "classic"),
         Field("damage", "Damage", "text", group="Damage", placeholder="such as 8d6"),
         Field(
             "on_success", "On a success", "choice", "half", options=(("half", "Half"), ("none", "None")), group="Damage"
@@ -254,7 +234,8 @@ CALCULATOR = Calculator(
         Example("A Pathfinder basic save", {"dc": "22", "modifier": "11", "rules": "pf2e", "damage": "6d6"}),
     ),
     report=report,
-    menu="Save",
+    menu=d20.MENU,
+    tab="Save",
     size_field="damage",
     contest=solve_contest,
 )

@@ -1,14 +1,28 @@
 """Operations that the games need and that `Distribution.map` cannot do: on endless rolls, or quickly on large pools."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import accumulate
 
 from oddsmith.budget import charge, pass_cost, product_cost, quadratic_cost
 from oddsmith.exact import arithmetic, sums
+from oddsmith.exact.bounds import Value
 from oddsmith.exact.distribution import Distribution, Operand, unwrap, wrap
 from oddsmith.exact.finite import Finite, from_dense, from_tally
 from oddsmith.exact.lazy import LazyDistribution
 
 _LARGEST_AT_ONCE = 200 * 200
+
+
+def at_least_each(odds: Distribution, outcomes: Sequence[int]) -> list[Value]:
+    """`odds.at_least` for each of many outcomes. For a finite roll, one pass gives them all."""
+    table = unwrap(odds)
+    if not isinstance(table, Finite):
+        return [odds.at_least(outcome) for outcome in outcomes]
+    charge(len(table.weights) * pass_cost(table.bits) + 10 * len(outcomes))
+    chances = [table.chance(table.total - below) for below in accumulate(table.weights, initial=0)]
+    return [chances[bisect_left(table.outcomes, outcome)] for outcome in outcomes]
 
 
 def replace_outcome(odds: Distribution, old: int, new: int) -> Distribution:

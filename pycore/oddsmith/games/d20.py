@@ -1,14 +1,23 @@
 """What all d20 rolls share: which die is kept, and how well the total does."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from contextvars import Context
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
+from itertools import pairwise
 
+from oddsmith.exact.bounds import Value
 from oddsmith.exact.distribution import Distribution, combine
+from oddsmith.exact.shortcuts import at_least_each
 
 ROLLS = ("straight", "advantage", "disadvantage")
 FACES = range(1, 21)
 CRITICAL_MARGIN = 10
+_MARGINS = range(-CRITICAL_MARGIN, CRITICAL_MARGIN + 1)
+"""Beyond these, a margin changes no Degree."""
+_DICE_THROWN = {"straight": 1, "advantage": 2, "disadvantage": 2, "triple": 3}
 
 
 class Degree(IntEnum):
@@ -18,14 +27,69 @@ class Degree(IntEnum):
     CRITICAL_SUCCESS = 3
 
 
-@lru_cache(maxsize=4096)
-def degree(rules: str, face: int, margin: int) -> int:
+@dataclass(frozen=True)
+class D20Roll:
+    """The throw itself, without its consequences."""
+
+    dc: int
+    modifier: int
+    roll: str
+    bonus: Distribution
+    rules: str
+    lucky: bool
+    critical_on: int | None = None
+    """Outside pf2e, the lowest face that is a critical success, if any is."""
+
+    def degrees(self, face: int | None = None) -> Distribution:
+        """The Degree of success. `face` fixes the d20 that is kept."""
+
+        def result(kept: int, bonus: int) -> int:
+            return _degree(self.rules, self.critical_on, kept, kept + self.modifier + bonus - self.dc)
+
+        return combine(result, face or kept_d20(self.roll, self.lucky), self._bonus(self.dc, self.dc))
+
+    def success(self, face: int | None = None) -> Value:
+        return self.degrees(face).at_least(Degree.SUCCESS)
+
+    def against(self, dcs: Sequence[int], degree: Degree = Degree.SUCCESS) -> list[Value]:
+        """The chance of this Degree or a better one at each of many DCs, in ascending order.
+
+        All come from one distribution: that of the highest DC at which the throw does so well.
+        """
+        needed = _margins_needed(self.rules, self.critical_on, degree)
+
+        def highest_met(face: int, bonus: int) -> int:
+            if _MARGINS[0] < needed[face] <= _MARGINS[-1]:
+                return face + self.modifier + bonus - needed[face]
+            return dcs[-1] if needed[face] == _MARGINS[0] else dcs[0] - 1  # the face decides alone
+
+        return at_least_each(combine(highest_met, kept_d20(self.roll, self.lucky), self._bonus(dcs[0], dcs[-1])), dcs)
+
+    def _bonus(self, lowest_dc: int, highest_dc: int) -> Distribution:
+        """The bonus, as far as it can change the result."""
+        least = lowest_dc - self.modifier - FACES[-1] - CRITICAL_MARGIN
+        return self.bonus.clamp(least, highest_dc - self.modifier + CRITICAL_MARGIN)
+
+
+def _degree(rules: str, critical_on: int | None, face: int, margin: int) -> int:
     """The Degree when the kept d20 shows `face` and the total is `margin` above the DC."""
     if rules == "pf2e":
         step = (margin > -CRITICAL_MARGIN) + (margin >= 0) + (margin >= CRITICAL_MARGIN)
         return max(Degree.CRITICAL_FAILURE, min(step + (face == 20) - (face == 1), Degree.CRITICAL_SUCCESS))
+    if critical_on and face >= critical_on:
+        return Degree.CRITICAL_SUCCESS
     succeeds = face == 20 if rules == "classic" and face in {1, 20} else margin >= 0
     return Degree.SUCCESS if succeeds else Degree.FAILURE
+
+
+@lru_cache
+def _margins_needed(rules: str, critical_on: int | None, degree: int) -> dict[int, int]:
+    """For each face, the least of the margins that reaches a Degree, or one past them if none does."""
+
+    def least(face: int) -> int:
+        return _MARGINS[0] + bisect_left(_MARGINS, degree, key=lambda margin: _degree(rules, critical_on, face, margin))
+
+    return {face: least(face) for face in FACES}
 
 
 @cache
@@ -35,10 +99,17 @@ def kept_d20(roll: str, lucky: bool) -> Distribution:
 
 
 def _kept_d20(roll: str, lucky: bool) -> Distribution:
-    d20, pick = Distribution(FACES), min if roll == "disadvantage" else max
+    dice, sides = _DICE_THROWN[roll], len(FACES)
+    if not lucky:
+        return Distribution(FACES).repeat(dice, **{"lowest" if roll == "disadvantage" else "highest": 1})
 
-    def kept(*faces: int) -> Distribution | int:
-        low, *others = sorted(faces)
-        return d20.map(lambda again: pick([again, *others])) if lucky and low == 1 else pick(faces)
+    def at_most(face: int) -> int:
+        """The throws that keep this face or a lower one, with a spare die that replaces one 1."""
+        if roll == "disadvantage":
+            # To keep more, all dice are higher, or all but a single 1 whose spare die is.
+            return int(sides ** (dice + 1) - (sides + dice) * (sides - face) ** dice)
+        without_ones = (face - 1) ** dice
+        return int(without_ones * sides + (face**dice - without_ones) * face)
 
-    return combine(kept, d20) if roll == "straight" else combine(kept, d20, d20)
+    throws = pairwise([0, *map(at_most, FACES)])
+    return Distribution({face: up_to - below for face, (below, up_to) in zip(FACES, throws, strict=True)})

@@ -1,13 +1,11 @@
 """The d20 saving throw."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
-from functools import partial
 
 from oddsmith.budget import Budget, Limits
 from oddsmith.errors import OddsmithError, errors_for_field
 from oddsmith.exact.bounds import Value
-from oddsmith.exact.distribution import Distribution, Operand, combine
+from oddsmith.exact.distribution import Distribution
 from oddsmith.exact.shortcuts import replace_outcome
 from oddsmith.games.arguments import (
     allow_numbers,
@@ -17,7 +15,7 @@ from oddsmith.games.arguments import (
     require_flag,
     require_numbers,
 )
-from oddsmith.games.d20 import CRITICAL_MARGIN, FACES, ROLLS, Degree, degree, kept_d20
+from oddsmith.games.d20 import ROLLS, D20Roll, Degree
 from oddsmith.notebook import Charted
 
 RULES = ("classic", "5e", "pf2e")
@@ -43,49 +41,16 @@ class SavingThrow(Charted):
 
 
 @dataclass(frozen=True)
-class Save:
-    """The throw itself, without its consequences."""
+class Save(D20Roll):
+    """With Evasion, which in pf2e changes the Degree itself."""
 
-    dc: int
-    modifier: int
-    roll: str
-    bonus: Distribution
-    rules: str
-    lucky: bool
     evasion: bool = False
 
     def degrees(self, face: int | None = None) -> Distribution:
-        """The Degree of success. `face` fixes the d20 that is kept."""
-
-        def result(kept: int, bonus: int) -> int:
-            step = degree(self.rules, kept, kept + self.modifier + bonus - self.dc)
-            evades = self.evasion and self.rules == "pf2e" and step == Degree.SUCCESS
-            return Degree.CRITICAL_SUCCESS if evades else step
-
-        return combine(result, face or kept_d20(self.roll, self.lucky), self._bonus(self.dc, self.dc))
-
-    def success(self, face: int | None = None) -> Value:
-        return self.degrees(face).at_least(Degree.SUCCESS)
-
-    def success_against(self, dcs: range) -> list[Value]:
-        """The chance at each of many DCs, from one distribution: that of the highest DC which the throw meets."""
-        margins = range(-CRITICAL_MARGIN, CRITICAL_MARGIN + 1)
-        failing = {
-            face: bisect_left(margins, Degree.SUCCESS.value, key=partial(degree, self.rules, face)) for face in FACES
-        }
-
-        def highest_met(face: int, bonus: int) -> int:
-            if 0 < failing[face] < len(margins):
-                return face + self.modifier + bonus - margins[failing[face]]
-            return dcs[0] - 1 if failing[face] else dcs[-1]  # the face decides alone
-
-        highest = combine(highest_met, kept_d20(self.roll, self.lucky), self._bonus(dcs[0], dcs[-1]))
-        return [highest.at_least(dc) for dc in dcs]
-
-    def _bonus(self, lowest_dc: int, highest_dc: int) -> Distribution:
-        """The bonus, as far as it can change the result."""
-        least = lowest_dc - self.modifier - FACES[-1] - CRITICAL_MARGIN
-        return self.bonus.clamp(least, highest_dc - self.modifier + CRITICAL_MARGIN)
+        degrees = super().degrees(face)
+        if self.evasion and self.rules == "pf2e":
+            return degrees.map(lambda step: Degree.CRITICAL_SUCCESS if step == Degree.SUCCESS else step)
+        return degrees
 
 
 def saving_throw(
@@ -118,10 +83,9 @@ def saving_throw(
         raise OddsmithError("Hit points need damage to lose them to. Give the damage, such as 8d6.", field="damage")
     with Budget(limits):
         with errors_for_field("bonus"):
-            degrees = Save(dc, modifier, roll, optional_roll("bonus", bonus), rules, lucky, evasion).degrees()
+            degrees = Save(dc, modifier, roll, optional_roll("bonus", bonus), rules, lucky, evasion=evasion).degrees()
         with errors_for_field("damage"):
-            whole = optional_roll("damage", damage).clamp(low=0)
-            taken = degrees.map(_damage_by_degree(whole, rules, on_success, evasion).__getitem__)
+            taken = degrees.map(damage_by_degree(damage, rules, on_success, evasion).__getitem__)
             return SavingThrow(
                 rules=rules,
                 success=degrees.at_least(Degree.SUCCESS),
@@ -132,12 +96,13 @@ def saving_throw(
             )
 
 
-def _damage_by_degree(whole: Distribution, rules: str, on_success: str, evasion: bool) -> dict[int, Operand]:
+def damage_by_degree(damage: str | Distribution, rules: str, on_success: str, evasion: bool) -> dict[int, Distribution]:
+    whole, none = optional_roll("damage", damage).clamp(low=0), Distribution([0])
     # In Pathfinder half of 1 is 1.
     half = (replace_outcome(whole, 1, 2) if rules == "pf2e" else whole) // 2
-    saved = half if on_success == "half" else 0
+    saved = half if on_success == "half" else none
     if rules == "pf2e":
-        return dict(zip(Degree, (2 * whole, whole, saved, 0), strict=True))
+        return dict(zip(Degree, (2 * whole, whole, saved, none), strict=True))
     if evasion and on_success == "half":
-        return {Degree.FAILURE: half, Degree.SUCCESS: 0}
+        return {Degree.FAILURE: half, Degree.SUCCESS: none}
     return {Degree.FAILURE: whole, Degree.SUCCESS: saved}

@@ -95,10 +95,7 @@ def dice(text: str, *, values: Values | None = None, limits: Limits | None = Non
     Fraction(2, 1)
     """
     with Budget(limits):
-        checked = _single(text, values)
-        if checked.words:
-            raise OddsmithError("That gives words, and here a number is needed. In Python, use chances().", text=text)
-        return checked.odds()
+        return checked_number(text, values).odds()
 
 
 def chances(text: str, *, values: Values | None = None, limits: Limits | None = None) -> dict[str, Value]:
@@ -125,6 +122,14 @@ def roll(
     """
     with Budget(limits):
         return _single(text, values).roll(seed)
+
+
+def checked_number(text: str, values: Values | None = None) -> CheckedRoll:
+    """For the rest of the package: one roll that gives a number."""
+    checked = _single(text, values)
+    if checked.words:
+        raise OddsmithError("That gives words, and here a number is needed. In Python, use chances().", text=text)
+    return checked
 
 
 def _single(text: str, values: Values | None) -> CheckedRoll:

@@ -1,6 +1,6 @@
 """One text taken through the stages: parsed, checked, and ready for its odds or a sample roll."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import Context, ContextVar
 from dataclasses import replace
@@ -132,6 +132,14 @@ class CheckedRoll:
             if not self.scanner.is_formula and not self.given:
                 return wrap(odds_of(part or self.tree))
             return self._formula_odds(part or self.result, cell or {})
+        except (OddsmithError, RecursionError) as error:
+            raise self._placed(error) from None
+
+    def change(self, rewritten: Callable[[Node], Node]) -> None:
+        """Go on with another tree in place of the one that was read."""
+        try:
+            self.tree = rewritten(self.tree)
+            check(self.tree, self.scanner)
         except (OddsmithError, RecursionError) as error:
             raise self._placed(error) from None
 
