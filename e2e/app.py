@@ -94,6 +94,8 @@ class App:
         self.show(name)
         kinds = {field.name: field.kind for field in CALCULATORS[name].fields}
         for field, value in inputs.items():
+            if field == "view":
+                continue
             if (fold := self.page.locator(f"form details:not([open]):has([name={field}]) summary")).count():
                 fold.click()
             if kinds[field] == "choice":
@@ -102,6 +104,10 @@ class App:
                 self.field(field).set_checked(value == "1")
             else:
                 self.field(field).fill(value)
+        return self.settled().choose_view(inputs["view"]) if "view" in inputs else self.settled()
+
+    def choose_view(self, view):
+        self.page.locator(f"[data-view={view}]").first.click()
         return self.settled()
 
     def answers(self, value):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, assert_never
 
 from oddsmith.calculators.form import Calculator
+from oddsmith.calculators.report import Report
 from oddsmith.errors import OddsmithError
 from oddsmith.render.bars import bars_file
 from oddsmith.render.data import as_csv, as_json
@@ -24,22 +25,25 @@ def export(
 ) -> str:
     """Solve and write under one budget. `section` is the key of the one section that the file is to hold, if it can."""
     with calculator.budget():
-        report = calculator.solve(inputs, seed)
-        sections = [each for each in report.sections if not section or each.key == section]
-        match kind:
-            case "text":
-                return as_text(report)
-            case "markdown":
-                return sections_as_markdown(report.question, sections) if section else as_markdown(report)
-            case "json" | "json-line":
-                return as_json(calculator.name, calculator.values(inputs), report, indent=2 if kind == "json" else None)
-            case "csv":
-                return as_csv(sections)
-            case "svg":
-                for each in sections:
-                    if each.chart and each.title:
-                        draw = bars_file if each.chart.horizontal else as_svg_file
-                        return draw(each.chart, each.chart.title or f"{report.question}: {each.title}")
-                raise OddsmithError("There are no results to chart. Ask for a roll that has some.")
-            case _:
-                assert_never(kind)
+        return written(calculator, inputs, calculator.solve(inputs, seed), kind, section)
+
+
+def written(calculator: Calculator, inputs: Mapping[str, str], report: Report, kind: Format, section: str | None) -> str:
+    sections = [each for each in report.sections if not section or each.key == section]
+    match kind:
+        case "text":
+            return as_text(report)
+        case "markdown":
+            return sections_as_markdown(report.question, sections) if section else as_markdown(report)
+        case "json" | "json-line":
+            return as_json(calculator.name, calculator.values(inputs), report, indent=2 if kind == "json" else None)
+        case "csv":
+            return as_csv(sections)
+        case "svg":
+            for each in sections:
+                if each.chart and each.title:
+                    draw = bars_file if each.chart.horizontal else as_svg_file
+                    return draw(each.chart, each.chart.title or f"{report.question}: {each.title}")
+            raise OddsmithError("There are no results to chart. Ask for a roll that has some.")
+        case _:
+            assert_never(kind)

@@ -1,42 +1,34 @@
-"""A report or a refusal as HTML. All text from a report passes through `_text`."""
+"""A report or a refusal as HTML."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 from oddsmith.calculators.report import (
-    Amount,
-    Cell,
     Chance,
     Chart,
-    Figure,
+    Offer,
     ReadAs,
     Remark,
     Report,
     Sample,
     Section,
-    Table,
 )
+from oddsmith.calculators.sections import VIEWS
 from oddsmith.errors import OddsmithError, meaning_of, place_of
-from oddsmith.escaping import printable
-from oddsmith.exact.bounds import ends
+from oddsmith.escaping import fragment
 from oddsmith.notation.evaluation.rolled import Die
 from oddsmith.render import wording
 from oddsmith.render.bars import bars_of
+from oddsmith.render.figures import figures_html
+from oddsmith.render.markup import numbers_html, small_html, text_html
 from oddsmith.render.numbers import (
-    decimal,
-    format_cell,
-    format_exact,
     format_template,
     percent,
-    quotient,
-    short_fraction,
 )
 from oddsmith.render.size import joined
-from oddsmith.render.svg import as_svg, legend
+from oddsmith.render.svg import as_svg, legend_html
+from oddsmith.render.tables import table_html
 
-_LONG_HEADLINE = 9
-_SHADES = 5
 _LONGEST_IGNORED = 48
 _MARKUP = {
     "roll": "<mark>{}</mark>",
@@ -46,52 +38,19 @@ _MARKUP = {
     "between": "{}",
 }
 _EXPORTS = {"csv": "CSV", "svg": "SVG", "markdown": "Markdown"}
-_EXPONENT = re.compile(r"(?<=10)\^(-?\d+)")
-_NOT_PLAIN = re.compile("[&<>\"'^]")
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def _text(text: str) -> str:
-    return escape(printable(text))
+def report_html(report: Report, view: str = "") -> str:
+    """All but the headline and what stands under the fields. `view` is the value of that field, if there is one."""
+    overview = "".join(_note(remark) for remark in report.remarks if not remark.field) + figures_html(report)
+    basis = "".join(_reading(reading) for reading in report.readings if reading.is_plain)
+    basis += f'<p class="rules">{text_html(report.rules)}</p>' if report.rules else ""
+    sections = joined(_section(section, view) for section in report.titled_sections)
+    return _card("overview", "Summary", overview) + sections + _card("basis", "Readings and rules", basis)
 
 
-def _numbers(text: str) -> str:
-    """Our own text, with its exponents raised. A narrow column may break it before the power, and so not inside it."""
-    if not _NOT_PLAIN.search(text):
-        return text
-    return escape(_EXPONENT.sub(_raised, text)).replace("×", "<wbr>×")
-
-
-def _raised(exponent: re.Match[str]) -> str:
-    return exponent[1].translate(_RAISED)
-
-
-def _value(cell: Cell) -> str:
-    return _text(cell) if isinstance(cell, str) else _numbers(format_cell(cell))
-
-
-def headline_html(report: Report) -> str:
-    _, label, value = report.headline
-    text = format_cell(value)
-    size = " long" if len(text) > _LONG_HEADLINE else ""
-    return (
-        f'<p class="question">{_text(report.question)}</p>'
-        f'<p class="result"><span class="label">{_text(label)}</span> '
-        f'<strong class="value{size}" data-answer="{decimal(value) or 0}">{_numbers(text)}</strong> '
-        f'<span class="fraction">{_numbers(format_exact(value, counted=False)).replace("/", "/<wbr>")}</span></p>'
-    )
-
-
-def spoken(report: Report) -> str:
-    """What a screen reader says when the answer changes."""
-    return printable(f"{report.headline.label}: {format_cell(report.headline.value)}. {report.question}.")
-
-
-def report_html(report: Report) -> str:
-    """All but the headline and what stands under the fields."""
-    overview = "".join(_overview(report))
-    card = f'<section class="card overview" aria-label="Summary">{overview}</section>' if overview else ""
-    return card + joined(map(_section, report.titled_sections))
+def _card(name: str, label: str, html: str) -> str:
+    return f'<section class="card {name}" aria-label="{label}">{html}</section>' if html else ""
 
 
 def fields_html(report: Report, inputs: Mapping[str, str]) -> dict[str, str]:
@@ -106,25 +65,23 @@ def fields_html(report: Report, inputs: Mapping[str, str]) -> dict[str, str]:
     return fields
 
 
-def _overview(report: Report) -> Iterator[str]:
-    yield from (_note(remark) for remark in report.remarks if not remark.field)
-    if report.figures:
-        yield f'<dl class="figures">{"".join(map(_figure, report.figures))}</dl>'
-    yield from (_reading(reading) for reading in report.readings if reading.is_plain)
-    if report.rules:
-        yield f'<p class="rules">{_text(report.rules)}</p>'
-
-
 def _note(remark: Remark, text: str = "") -> str:
-    offers = _rewrites(remark.field, text, remark.rewrites)
+    offers = _rewrites(remark.field, text, remark.rewrites) + (_offer(remark.offer) if remark.offer else "")
     return f'<div class="note"><p>{escape(format_template(remark.text, remark.values))}</p>{offers}</div>'
 
 
+def _offer(offer: Offer) -> str:
+    inputs, label = escape(fragment(offer.inputs)), text_html(offer.label)
+    if offer.path:
+        return f'<p class="chips"><a class="chip" href="{offer.path}#{inputs}">{label}</a></p>'
+    return f'<p class="chips"><button type="button" class="chip" data-fill="{inputs}">{label}</button></p>'
+
+
 def _reading(reading: ReadAs) -> str:
-    opening = f"{_text(reading.name)}, read as" if reading.has_own_name else "Read as"
+    opening = f"{text_html(reading.name)}, read as" if reading.has_own_name else "Read as"
     # Pasted text needs the room, to be seen above a phone's keyboard.
-    words = "" if reading.parts else f": {_text(reading.words)}"
-    return f'<p class="reading">{opening} <code>{_text(reading.expression)}</code>{words}</p>'
+    words = "" if reading.parts else f": {text_html(reading.words)}"
+    return f'<p class="reading">{opening} <code>{text_html(reading.expression)}</code>{words}</p>'
 
 
 def _pasted(parts: Sequence[tuple[str, str]]) -> str:
@@ -133,17 +90,6 @@ def _pasted(parts: Sequence[tuple[str, str]]) -> str:
         for kind, text in parts
     )
     return f'<p class="pasted">{html}</p>' if html else ""
-
-
-def _figure(figure: Figure) -> str:
-    key, label, value = figure
-    return (
-        f'<div data-figure="{key}"><dt>{_text(label)}</dt><dd>{_value(value)} {_small(format_exact(value))}</dd></div>'
-    )
-
-
-def _small(text: str) -> str:
-    return f"<small>{_numbers(text).replace('/', '/<wbr>')}</small>" if text else ""
 
 
 def _rewrites(field: str, text: str, rewrites: Sequence[str]) -> str:
@@ -156,15 +102,15 @@ def _rewrites(field: str, text: str, rewrites: Sequence[str]) -> str:
 
 
 def _meaning(rewrite: str) -> str:
-    return f" <small>{_text(meaning)}</small>" if (meaning := meaning_of(rewrite)) else ""
+    return f" <small>{text_html(meaning)}</small>" if (meaning := meaning_of(rewrite)) else ""
 
 
-def _section(section: Section) -> str:
-    key, title = section.key, _text(section.title)
+def _section(section: Section, view: str) -> str:
+    key, title = section.key, text_html(section.title)
     body = "".join(_parts(section))
     tools = ""
     if section.chart:
-        body = f'<div class="pair">{body}</div>'
+        body = f'{_view_switch(section, view)}<div class="pair">{body}</div>'
         tools = "".join(
             f'<button type="button" class="tool" data-export="{kind}" value="{key}" '
             f'aria-label="Download {label}: {title}">{label}</button>'
@@ -172,94 +118,65 @@ def _section(section: Section) -> str:
             if kind != "markdown" or section.grid
         )
     elif section.samples:
-        tools = '<button type="button" class="tool" data-again>Roll again</button>'
+        tools = '<button type="button" class="tool" id="roll-again" data-again>Roll again</button>'
     tools = f'<div class="tools">{tools}</div>' if tools else ""
     if section.folded:
         return f'<details class="card" data-section="{key}"><summary><h2>{title}</h2></summary>{tools}{body}</details>'
     return f'<section class="card" data-section="{key}"><header><h2>{title}</h2>{tools}</header>{body}</section>'
 
 
+def _view_switch(section: Section, view: str) -> str:
+    """Only a chart of distributions has views."""
+    if not (view and section.series and section.chart) or section.chart.horizontal:
+        return ""
+    buttons = "".join(
+        f'<button type="button" id="{section.key}-view-{value}" data-view="{value}" '
+        f'aria-pressed="{str(value == view).lower()}">{label}</button>'
+        for value, label in VIEWS.items()
+    )
+    return f'<div class="views" role="group" aria-label="Show the chance of">{buttons}</div>'
+
+
 def _parts(section: Section) -> Iterator[str]:
     for formula in section.formulas:
-        yield f'<p class="prose">{_numbers(format_template(*formula))}</p>'
+        yield f'<p class="prose">{numbers_html(format_template(*formula))}</p>'
     for sample in section.samples:
         yield _sample(sample, named=len(section.samples) > 1)
     if section.faces:
-        yield _face_chances(section.faces)
+        yield _face_chances(section.faces, section.criticals)
     if section.chart:
         yield _bars(section.chart) if section.chart.horizontal else _chart(section.chart, section.title)
     if section.table:
-        yield _table(section.table, section)
+        yield table_html(section.table, section)
 
 
 def _chart(chart: Chart, title: str) -> str:
-    entries = "".join(f"<li>{swatch}{name}</li>" for swatch, name in legend(chart))
-    key = f'<ul class="legend">{entries}</ul>' if entries else ""
     return (
         f'<div class="chart"><div class="plot" tabindex="0" role="group" '
-        f'aria-label="Chart: {_text(title)}. The arrow keys read its values.">{as_svg(chart)}</div>'
-        f'{key}<p class="readout" aria-live="polite"></p></div>'
+        f'aria-label="Chart: {text_html(title)}. The arrow keys read its values.">{as_svg(chart)}</div>'
+        f'{legend_html(chart)}<p class="readout" aria-live="polite"></p></div>'
     )
 
 
 def _bars(chart: Chart) -> str:
     rows = "".join(
         (f"<h3>{escape(heading)}</h3>" if heading else "")
-        + f'<p><span>{escape(label)}</span> <b>{_numbers(value)}</b><svg height="12" aria-hidden="true">'
+        + f'<p><span>{escape(label)}</span> <b>{numbers_html(value)}</b><svg height="12" aria-hidden="true">'
         f'<rect class="c{colour}" width="{100 * length:.1f}%" height="12"/></svg></p>'
         for heading, label, value, length, colour in bars_of(chart)
     )
     return f'<div class="bars">{rows}</div>'
 
 
-def _table(table: Table, section: Section) -> str:
-    head = "".join(f'<th scope="col">{_text(heading)}</th>' for _, heading in table.columns)
-    fractions = [key == table.fractions for key, _ in table.columns]
-    headed = len(table.rows) > 1 or table.shaded or wording.is_words(table.rows[0][0])
-    shades, rows = _shades(table) if table.shaded else {}, []
-    for at, row in enumerate(table.rows):
-        cells = [
-            _cell(cell, fractions[index], shades.get((at, index)), bool(index) and (at, index) in table.marked)
-            for index, cell in enumerate(row)
-        ]
-        if headed:
-            cells[0] = f'<th scope="row">{_value(row[0])}</th>'
-        rows.append(('<tr class="marked">' if (at, 0) in table.marked else "<tr>") + "".join(cells) + "</tr>")
-    named = " named" if wording.is_words(table.rows[0][0]) else ""
-    return (
-        f'<div class="table{named}" tabindex="0" role="group" aria-label="Table: {_text(section.title)}">'
-        f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
-    )
-
-
-def _shades(table: Table) -> dict[tuple[int, int], int]:
-    """By row and column. Chances are shaded from 0 to 1, and averages from the lowest to the highest."""
-    cells = {(at, index): cell for at, row in enumerate(table.rows) for index, cell in enumerate(row)}
-    shades = {place: cell.low * _SHADES // cell.total for place, cell in cells.items() if isinstance(cell, Chance)}
-    # Exact averages can be too long to divide quickly.
-    averages = {
-        place: quotient(*ends(cell.value)[0].as_integer_ratio())
-        for place, cell in cells.items()
-        if isinstance(cell, Amount)
-    }
-    low, high = min(averages.values(), default=0), max(averages.values(), default=0)
-    return shades | {place: int(_SHADES * (each - low) / (high - low or 1)) for place, each in averages.items()}
-
-
-def _cell(cell: Cell, with_fraction: bool, shade: int | None, current: bool) -> str:
-    attributes = ' aria-current="true"' if current else ""
-    if shade is not None:
-        attributes += f' class="shade{shade}"'
-    return f"<td{attributes}>{_value(cell)}{' ' + _small(short_fraction(cell)) if with_fraction else ''}</td>"
-
-
-def _face_chances(faces: Sequence[Chance]) -> str:
+def _face_chances(faces: Sequence[Chance], criticals: Sequence[tuple[Chance, Chance]]) -> str:
     verdicts = [wording.verdict(chance) for chance in faces]
+    marks = [[each for each in pair if each.high] for pair in criticals] or [[]] * len(faces)
     items = "".join(
-        f'<li class="{verdict}"><b>{face}</b> '
-        + (_small(percent(chance)) if verdict == "depends" else f'<span class="unseen">{verdict}</span>')
+        f'<li class="{verdict}{" critical" if any(x.low == x.total for x in own) else ""}"><b>{face}</b> '
+        + (small_html(percent(chance)) if verdict == "depends" else f'<span class="unseen">{verdict}</span>')
+        + "".join(" " + small_html("critical" if x.low == x.total else f"crit {percent(x)}") for x in own)
         + "</li>"
-        for face, (verdict, chance) in enumerate(zip(verdicts, faces, strict=True), 1)
+        for face, (verdict, chance, own) in enumerate(zip(verdicts, faces, marks, strict=True), 1)
     )
     key = "".join(
         f'<li><i class="{kind}"></i>{words}</li>' for kind, words in wording.VERDICTS.items() if kind in verdicts
@@ -271,7 +188,7 @@ def _sample(sample: Sample, named: bool) -> str:
     pieces = "".join(
         _die(piece) if isinstance(piece, Die) else _between(piece) for piece in wording.sample_pieces(sample)
     )
-    name = f"<h3>{_text(sample.name)}</h3>" if named else ""
+    name = f"<h3>{text_html(sample.name)}</h3>" if named else ""
     return (
         f'<div class="sample">{name}<p class="thrown">{pieces} <strong>{escape(wording.result(sample))}</strong></p>'
         f'<p class="aside">{escape(wording.sample_caption(sample))}</p></div>'
@@ -280,7 +197,7 @@ def _sample(sample: Sample, named: bool) -> str:
 
 def _between(text: str) -> str:
     """Dice are drawn in boxes, so they need no commas or square brackets."""
-    return " " if text in {", ", " [", "]"} else _text(text)
+    return " " if text in {", ", " [", "]"} else text_html(text)
 
 
 def _die(die: Die) -> str:
@@ -292,10 +209,10 @@ def _die(die: Die) -> str:
 def error_html(error: OddsmithError, label: str, link: tuple[str, str] | None = None) -> str:
     """`label` names the field, and `link` is the address and the words of a link that may help."""
     where = ", ".join(filter(None, (label, place_of(error))))
-    html = f"<p>{f'<b>{_text(where)}:</b> ' if where else ''}{_text(error.message)}</p>"
+    html = f"<p>{f'<b>{text_html(where)}:</b> ' if where else ''}{text_html(error.message)}</p>"
     if excerpt := wording.excerpt(error):
         before, fault, after = map(escape, excerpt)
         html += f'<p class="excerpt"><code>{before}<mark>{fault or " "}</mark>{after}</code></p>'
     if link:
-        html += f'<p class="chips"><a class="chip" href="{escape(link[0])}">{_text(link[1])}</a></p>'
+        html += f'<p class="chips"><a class="chip" href="{escape(link[0])}">{text_html(link[1])}</a></p>'
     return html + _rewrites(error.field or "", error.text or "", error.rewrites)

@@ -183,7 +183,7 @@ def format_cell(cell: Cell) -> str:
             return words
         case Modes(outcomes):
             listed = len(outcomes) <= _MOST_LISTED
-            return ", ".join(map(whole, outcomes)) if listed else f"a {len(outcomes):,}-way tie"
+            return ", ".join(map(whole, outcomes)) if listed else f"{len(outcomes):,} results tie"
         case Record(fields):
             return ", ".join(f"{printable(name)} = {format_cell(value)}" for name, value in fields)
         case _:
@@ -217,10 +217,10 @@ def fraction(value: Fraction) -> str:
     return digits(value.numerator) + (f"/{digits(value.denominator)}" if value.denominator > 1 else "")
 
 
-def format_exact(cell: Cell, *, counted: bool = True) -> str:
-    """A rounded figure's fraction, or else its certain digits. A long one is cut, and if `counted` says how long."""
+def format_exact(cell: Cell, longest: int = _LONGEST_FRACTION) -> str:
+    """A rounded figure's fraction, or else its certain digits. One of over `longest` characters is cut."""
     value = value_of(cell)
-    if value is None:
+    if value is None or isinstance(cell, Points):
         return ""
     if not isinstance(value, Fraction):
         if isinstance(cell, Chance) and not 10**-10 < value.low <= value.high < 1 - 10**-10:
@@ -230,9 +230,9 @@ def format_exact(cell: Cell, *, counted: bool = True) -> str:
     if value.denominator == 1:
         return ""
     text = fraction(value)
-    if len(text) > _LONGEST_FRACTION:
+    if len(text) > longest:
         above, below = text.split("/")
-        text = f"{_abridged(above)}/{_abridged(below)}" + f" ({len(below):,} digits below)" * counted
+        text = f"{_abridged(above)}/{_abridged(below)} ({len(below):,} digits below)"
     if isinstance(cell, Chance) and percent(cell).startswith(">"):
         return f"{text}, all but {_one_in(Chance(cell.total - cell.high, cell.total - cell.low, cell.total))}"
     return text
@@ -242,9 +242,9 @@ def _abridged(number: str) -> str:
     return number if len(number) <= 12 else f"{number[:6]}…{number[-4:]}"
 
 
-def short_fraction(cell: Cell) -> str:
-    """A chance's fraction, if it has one that fits in a table."""
+def short_fraction(cell: Cell, limit: int = _LONGEST_IN_TABLE) -> str:
+    """A chance's fraction, if it has one whose denominator is under `limit`."""
     if not isinstance(cell, Chance) or cell.low != cell.high or cell.total.bit_length() > 512:
         return ""
     common = gcd(cell.low, cell.total)
-    return f"{cell.low // common}/{cell.total // common}" if 1 < cell.total // common < _LONGEST_IN_TABLE else ""
+    return f"{cell.low // common}/{cell.total // common}" if 1 < cell.total // common < limit else ""

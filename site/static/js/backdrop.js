@@ -24,8 +24,17 @@ export class Backdrop {
     else {
       const fault = make("mark", { textContent: value.slice(refusal.start, refusal.stop) });
       this.copy.replaceChildren(value.slice(0, refusal.start), fault, value.slice(refusal.stop), "\n");
-      if (document.activeElement !== this.text) this.text.scrollTop = fault.offsetTop - this.text.clientHeight / 2;
     }
+    this.follow();
+  }
+
+  /** Scroll the text to the marked place, if there is one. */
+  revealFault() {
+    const fault = this.copy.querySelector("mark");
+    if (!fault) return;
+    const { clientWidth, clientHeight } = this.text;
+    const isNearStart = fault.offsetLeft + fault.offsetWidth < clientWidth;
+    this.text.scrollTo(isNearStart ? 0 : fault.offsetLeft - clientWidth / 3, fault.offsetTop - clientHeight / 2);
     this.follow();
   }
 

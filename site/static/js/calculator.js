@@ -21,6 +21,8 @@ export class Calculator {
   /** @type {import("./engine.js").Request} */ #request;
   /** Whether the newest history entry is one that typing made, and may go on changing. */
   #typing = false;
+  /** The field that has just been pasted into, if any. @type {Element | null | undefined} */
+  #pasted;
   #waiting = false;
   #slow = 0;
   #pause = 0;
@@ -33,15 +35,18 @@ export class Calculator {
     this.form.inert = false;
     this.own = new OwnInputs(main, (inputs) => this.#rewrite(inputs));
     this.view = new View(main);
-    this.editor = main.querySelector(".editor") ? new Editor(this.form, () => this.#solve()) : null;
+    this.editor = main.querySelector(".editor") ? new Editor(this.form, () => this.#solve({ reveals: true })) : null;
     this.backdrop = this.editor ?? (main.querySelector(".backdrop") ? new Backdrop(this.form) : null);
-    this.#request = { calculator: this.name, inputs: readForm(this.form, "at first"), turn: 0 };
+    this.#request = { calculator: this.name, inputs: readForm(this.form, "at first"), turn: ++turns };
 
     wireForm(this.form);
-    wireCharts(main);
+    this.lines = wireCharts(main);
     const link = () => addressWith(toFragment(linkedInputs(this.form)));
     wireSharing(main, link, engine, () => this.#request);
-    this.form.addEventListener("input", () => this.#edited());
+    this.form.addEventListener("input", (event) => {
+      this.#edited({ reveals: isPaste(event) });
+      if (isPaste(event)) this.#pasted = around(event, ".field");
+    });
     main.addEventListener("click", (event) => this.#clicked(event));
     engine.addEventListener("change", () => this.#showActivity(), { signal: this.#closed.signal });
   }
@@ -62,7 +67,8 @@ export class Calculator {
     const doubtful = this.#remarkOnLink(fragment, isLink ? [...refused, ...unknown] : undefined);
     const edited = Object.keys(edits).length > 0;
     this.#typing = false;
-    this.view.rewindTables();
+    this.view.tables.reset();
+    this.lines.forget();
     this.view.foldCookbook();
     releaseAnchor(this.form);
     this.own.opened(inputs, !inUse);
@@ -70,7 +76,7 @@ export class Calculator {
     // A doubtful link stays as it came, so that a reload, or whoever is sent it, is warned too.
     if (edited || !doubtful) this.#record("replace");
     else this.backdrop?.show();
-    this.#solve();
+    this.#solve({ reveals: !edited });
   }
 
   /**
@@ -99,21 +105,27 @@ export class Calculator {
     withdraw("link");
   }
 
+  /** The names of the fields that differ from the last request. */
   #changed() {
-    return JSON.stringify(readForm(this.form)) !== JSON.stringify(this.#request.inputs);
+    const inputs = readForm(this.form);
+    return Object.keys(inputs).filter((name) => inputs[name] !== this.#request.inputs[name]);
   }
 
-  #edited() {
+  #edited({ reveals = false } = {}) {
     withdraw("link");
     this.own.edited();
     if (this.#typing) this.#record("replace", setFragmentSoon);
     else this.#record("push");
     this.#typing = true;
-    if (!this.editor) return this.#solve();
+    if (!this.editor || this.#changesOnlyView()) return this.#solve({ reveals });
     // A half-typed program is nearly always wrong, and may be slow.
     this.#stopSolving();
     this.view.outdate();
-    this.#pause = setTimeout(() => this.#solve(), this.editor.pause);
+    this.#pause = setTimeout(() => this.#solve({ reveals }), this.editor.pause);
+  }
+
+  #changesOnlyView() {
+    return this.#changed().join() === "view";
   }
 
   /** An edit of the whole form, with a history entry of its own. @param {import("./form.js").Inputs} inputs */
@@ -123,14 +135,29 @@ export class Calculator {
     this.#edited();
   }
 
+  /** Take the values that a field's text gives for other fields. @param {Element | null} [field] */
+  #fill(field) {
+    const offer = field?.querySelector("[data-fill]")?.getAttribute("data-fill");
+    if (offer) this.#rewrite({ ...keptInputs(this.form), ...fromFragment(offer) });
+  }
+
   /** @param {Event} event */
   #clicked(event) {
     const rewrite = around(event, "[data-rewrite]");
-    if (rewrite) {
+    const view = around(event, "[data-view]")?.dataset.view;
+    if (view) {
+      if (view === readForm(this.form).view) return;
+      setField(this.form, "view", view);
+      this.#edited();
+    } else if (rewrite) {
       const name = rewrite.dataset.rewrite ?? "";
       // The button is about to vanish. After a tap, focus would only raise the keyboard.
       if (event instanceof MouseEvent && event.detail === 0) find(`[name="${name}"]`, this.form).focus();
       this.#rewrite({ ...keptInputs(this.form), [name]: rewrite.getAttribute("value") ?? "" });
+    } else if (around(event, "[data-fill]")) {
+      const field = around(event, ".field");
+      if (event instanceof MouseEvent && event.detail === 0) field?.querySelector("input")?.focus();
+      this.#fill(field);
     } else if (around(event, "[data-again]")) {
       if (readForm(this.form).seed) {
         setField(this.form, "seed", "");
@@ -152,10 +179,14 @@ export class Calculator {
     this.engine.drop(patience);
   }
 
-  async #solve() {
+  /** `reveals` scrolls to a refusal, which must not happen to someone who is typing or tapping. */
+  async #solve({ reveals = false } = {}) {
     this.#stopSolving();
-    if (this.view.main.dataset.state !== "static" || this.#changed()) this.view.outdate();
-    const request = { calculator: this.name, inputs: readForm(this.form), turn: ++turns };
+    this.#pasted = null;
+    if (this.view.main.dataset.state !== "static" || this.#changed().length) this.view.outdate();
+    // Another view of the same odds keeps the sample roll.
+    const turn = this.#changesOnlyView() ? this.#request.turn : ++turns;
+    const request = { calculator: this.name, inputs: readForm(this.form), turn };
     this.#request = request;
     const replying = this.engine.ask(request);
     this.#waiting = true;
@@ -166,10 +197,36 @@ export class Calculator {
     this.#waiting = false;
     this.backdrop?.show(refusals?.find(({ field }) => field === this.backdrop?.text.name));
     holdSteady(this.form, () => {
-      if (answer) this.view.showAnswer(answer);
-      else if (refusals) this.view.showRefusals(refusals);
+      if (answer) {
+        this.view.showAnswer(answer);
+        this.lines.restore();
+      } else if (refusals) this.view.showRefusals(refusals);
       else this.#offerRetry("No answer", failure ?? "");
     });
+    if (answer) this.#fill(this.#pasted);
+    if (!refusals) return;
+    // Someone who has pasted into one field is not taken to another.
+    const inUse = this.form.querySelector("input:focus, textarea:focus")?.getAttribute("name");
+    const refusal = refusals.find(({ field }) => field === inUse) ?? refusals[0];
+    this.view.showActivity("", { button: { label: "Show me", run: () => this.#goTo(refusal) } });
+    if (reveals && (!inUse || refusal.field === inUse)) this.#reveal(refusal);
+  }
+
+  /** @param {import("./engine.js").Refusal} refusal */
+  #reveal({ field }) {
+    this.backdrop?.revealFault();
+    // The message comes last, since it matters more where there is no room for both.
+    for (const part of [find(`[name="${field}"]`, this.form), find(`#${field}-error`, this.form)])
+      part.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Put the caret at the fault. @param {import("./engine.js").Refusal} refusal */
+  #goTo(refusal) {
+    const control = /** @type {import("./form.js").Control} */ (find(`[name="${refusal.field}"]`, this.form));
+    if (refusal.start !== undefined && control.selectionStart !== null)
+      control.setSelectionRange(refusal.start, refusal.start);
+    control.focus({ preventScroll: true });
+    this.#reveal(refusal);
   }
 
   #showActivity(slow = false) {
@@ -197,4 +254,9 @@ export class Calculator {
     this.view.showFailure(title, message);
     this.view.showActivity("", { button: { label: "Try again", run: () => this.#solve() } });
   }
+}
+
+/** @param {Event} event */
+function isPaste(event) {
+  return event instanceof InputEvent && ["insertFromPaste", "insertFromDrop"].includes(event.inputType);
 }

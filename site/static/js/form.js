@@ -5,6 +5,8 @@ import { around, find } from "./site.js";
 /** @typedef {Record<string, string>} Inputs @typedef {HTMLInputElement | HTMLTextAreaElement} Control */
 
 const WHOLE_NUMBER = /^([-+]? *(\d+|\d{1,3}(,\d{3})+))?$/;
+/** As the pad writes it. */
+const LAST_DIE = /(^| +)[-+]d\d+ *$/;
 const YES = ["1", "true", "yes", "y", "on"];
 const NO = ["", "0", "false", "no", "n", "off"];
 
@@ -116,7 +118,7 @@ export function unfold(element) {
   element.closest("details")?.setAttribute("open", "");
 }
 
-/** The variants, the steppers and their arrow keys, and the buttons that add a die. @param {HTMLElement} form */
+/** The variants, the steppers and their arrow keys, and the dice pad. @param {HTMLElement} form */
 export function wireForm(form) {
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", (event) => {
@@ -125,11 +127,12 @@ export function wireForm(form) {
     showVariants(form);
   });
   form.addEventListener("click", (event) => {
-    const button = around(event, "[data-step], [data-append]");
+    const button = around(event, "[data-step], [data-append], [data-remove]");
     const input = button?.closest(".field")?.querySelector("input");
     if (!button || !input) return;
     if (button.dataset.step) step(input, Number(button.dataset.step));
-    else edit(input, `${input.value} ${button.dataset.append}`.trim());
+    else if (button.dataset.append) edit(input, `${input.value} ${button.dataset.append}`.trim());
+    else if (LAST_DIE.test(input.value)) edit(input, input.value.replace(LAST_DIE, ""));
   });
   form.addEventListener("keydown", (event) => {
     const input = around(event, ".stepper input");

@@ -18,12 +18,12 @@ export function wireSharing(main, link, engine, request) {
   const file = async (/** @type {string} */ format, section = "") => {
     const cancel = { label: "Cancel", run: () => engine.dropFiles() };
     const slow = setTimeout(() => notify("exporting", "Preparing the export…", cancel), SLOW_MS);
-    const { file: text, failure, dropped } = await engine.ask({ ...request(), format, section });
+    const { file: text, name = "", failure, dropped } = await engine.ask({ ...request(), format, section });
     clearTimeout(slow);
     withdraw("exporting");
     if (dropped) throw new Error("The export was cancelled.");
     if (text === undefined) throw new Error(failure ?? "This answer is too large to export.");
-    return text;
+    return { name, text };
   };
   main.addEventListener("click", async (event) => {
     const button = around(event, "[data-copy], [data-export]");
@@ -32,8 +32,8 @@ export function wireSharing(main, link, engine, request) {
     const section = button.getAttribute("value") ?? "";
     try {
       if (what === "link") await copy(Promise.resolve(link()), "Link copied.");
-      else if (what) await copy(file("text"), "Answer copied.");
-      else save(await file(format, section), ["oddsmith", main.dataset.calculator, section], format);
+      else if (what) await copy(file("text").then(({ text }) => text), "Answer copied.");
+      else save(await file(format, section), format);
     } catch (error) {
       notify("sharing", error instanceof Error ? error.message : String(error));
     }
@@ -64,10 +64,9 @@ function copyBySelecting(text) {
   if (!copied) throw new Error("This browser would not let the page copy. The address bar holds the link.");
 }
 
-/** @param {string} text @param {(string | undefined)[]} name @param {string} format */
-function save(text, name, format) {
+/** @param {{name: string, text: string}} file @param {string} format */
+function save({ name, text }, format) {
   const href = URL.createObjectURL(new Blob([format === "csv" ? BYTE_ORDER_MARK : "", text], { type: TYPES[format] }));
-  const ending = format === "markdown" ? "md" : format;
-  make("a", { href, download: `${name.filter(Boolean).join("-")}.${ending}` }).click();
+  make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

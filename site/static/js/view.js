@@ -4,13 +4,11 @@ import { unfold } from "./form.js";
 import { speak } from "./notices.js";
 import { patch } from "./patch.js";
 import { find, make } from "./site.js";
-
-// The controls that a new answer replaces, and that should keep the keyboard's focus when it does.
-const REFOCUSED = "[data-again]";
+import { Tables } from "./tables.js";
 
 export class View {
-  /** Whether the focus was there when the results were made inert, which takes it away. */
-  #hadFocus = false;
+  /** The id of the button that had the focus when the results were made inert, which takes it away. */
+  #hadFocus = "";
 
   /** @param {HTMLElement} main */
   constructor(main) {
@@ -18,6 +16,7 @@ export class View {
     this.headline = find("#headline", main);
     this.report = find("#report", main);
     this.results = find(".results", main);
+    this.tables = new Tables(this.report, find("form", main));
   }
 
   /** What is on show no longer answers the form. */
@@ -28,21 +27,22 @@ export class View {
 
   /** @param {import("./engine.js").Answer} answer HTML from the core, which has escaped all text in it */
   showAnswer(answer) {
-    const focused = document.activeElement;
-    const refocus = focused?.matches(REFOCUSED) || (this.#hadFocus && focused === document.body);
+    const focused = this.#focusedButton();
     const opened = [...this.report.querySelectorAll("details[open]")].map((each) => each.getAttribute("data-section"));
     this.headline.innerHTML = answer.headline;
     patch(this.report, answer.report);
     for (const each of this.report.querySelectorAll("details")) each.open = opened.includes(each.dataset.section ?? "");
     this.#settle("ready", answer.fields);
-    if (refocus) find(REFOCUSED, this.report).focus();
-    for (const cell of this.report.querySelectorAll("td[aria-current]")) scrollTableTo(cell);
+    this.tables.show();
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
     speak(answer.spoken);
   }
 
-  /** Tables keep their scroll through edits, but a link asks a new question. */
-  rewindTables() {
-    for (const table of this.report.querySelectorAll(".table")) table.scrollTo(0, 0);
+  /** The id of the answer's button that has the keyboard's focus, or had it before the wait. */
+  #focusedButton() {
+    const focused = document.activeElement;
+    if (!focused || focused === document.body) return this.#hadFocus;
+    return this.report.contains(focused) ? focused.id : "";
   }
 
   /** On a phone it lies between the form and the results, which it would keep far apart. */
@@ -91,7 +91,7 @@ export class View {
     control.textContent = button?.label ?? "";
     control.onclick = button?.run ?? null;
     if (this.main.dataset.state === "computing") {
-      this.#hadFocus ||= Boolean(document.activeElement?.matches(REFOCUSED));
+      this.#hadFocus = this.#focusedButton();
       this.results.inert = true;
       this.headline.inert = true;
     }
@@ -104,7 +104,7 @@ export class View {
   /** @param {"ready" | "error"} state @param {Record<string, string>} fields the HTML under each that has any */
   #settle(state, fields = {}) {
     this.main.dataset.state = state;
-    this.#hadFocus = false;
+    this.#hadFocus = "";
     this.results.inert = state === "error";
     this.headline.inert = false;
     this.hideActivity();
@@ -121,13 +121,4 @@ export class View {
       make("p", { className: "why", textContent: message }),
     );
   }
-}
-
-/** @param {Element} cell */
-function scrollTableTo(cell) {
-  // With the next frame, since measuring now would cost a layout of its own.
-  requestAnimationFrame(() => {
-    const box = cell.closest(".table");
-    if (box && cell instanceof HTMLElement) box.scrollTop = cell.offsetTop - box.clientHeight / 2;
-  });
 }

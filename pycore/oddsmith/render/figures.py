@@ -1,0 +1,94 @@
+"""A report's figures on a page: those in the headline, and the others in the summary."""
+
+from collections.abc import Sequence
+
+from oddsmith.calculators.report import Figure, Report
+from oddsmith.escaping import printable
+from oddsmith.render.markup import LONGEST_SHOWN_FRACTION, numbers_html, small_html, text_html
+from oddsmith.render.numbers import decimal, format_cell, format_exact
+
+_MOST_LEADING = 4
+_LEADING_IN_A_COLUMN = 2
+# How many characters fit across the headline on a small phone: in its usual type, and in its smallest.
+_ROOMY, _FULL = 20, 26
+# How many fit in the main value's usual type, and in one and in two columns of the summary.
+_LARGE, _ONE_COLUMN, _TWO_COLUMNS = 9, 7, 14
+_LONGEST_VERDICT = 76
+_LONGEST_FRACTION = 600
+
+
+def headline_html(report: Report) -> str:
+    _, label, value = report.headline
+    text, leading = format_cell(value), _leading(report)
+    # The main value's type is twice as large as that of the figures beside it.
+    is_crowded = 2 * len(text) + _width(leading) > _ROOMY if leading else len(text) > _LARGE
+    beside = f'<dl class="leading">{"".join(map(_figure, leading))}</dl>' if leading else ""
+    kind, opening = ("verdict", report.verdict) if _verdict_leads(report) else ("question", report.question)
+    return (
+        f'<p class="{kind}">{text_html(opening)}</p>'
+        f'<div class="answer beside{len(leading)}{" crowded" if is_crowded else ""}">'
+        f'<p class="result"><span class="label">{text_html(label)}</span> '
+        f'<strong class="value" data-answer="{decimal(value) or 0}">{numbers_html(text)}</strong> '
+        f"{_short_fraction(report.headline)}</p>{beside}</div>"
+    )
+
+
+def spoken(report: Report) -> str:
+    """What a screen reader says when the answer changes."""
+    figures = "".join(f"{label}: {format_cell(value)}. " for _, label, value in (report.headline, *_leading(report)))
+    return printable(f"{figures}{report.verdict or report.question}.")
+
+
+def figures_html(report: Report) -> str:
+    """The figures that are not in the headline, and a fold with the fractions if any has no room beside its figure."""
+    leading = _leading(report)
+    others = "".join(_figure(figure) for figure in report.figures if figure not in leading)
+    exact = [
+        (label, text)
+        for _, label, value in (report.headline, *report.figures)
+        if (text := format_exact(value, _LONGEST_FRACTION))
+    ]
+    html = f'<p class="verdict">{text_html(report.verdict)}</p>' if report.verdict and not _verdict_leads(report) else ""
+    html += f'<dl class="figures">{others}</dl>' if others else ""
+    if any(len(text) > LONGEST_SHOWN_FRACTION for _, text in exact) or (exact and leading[_LEADING_IN_A_COLUMN:]):
+        items = "".join(
+            f"<dt>{text_html(label)}</dt><dd>{numbers_html(text).replace('/', '/<wbr>')}</dd>" for label, text in exact
+        )
+        html += f'<details data-section="exact-values"><summary>Exact values</summary><dl>{items}</dl></details>'
+    return html
+
+
+def _verdict_leads(report: Report) -> bool:
+    """It takes the question's place if it fits, since it names the same rolls."""
+    return 0 < len(report.verdict) <= _LONGEST_VERDICT
+
+
+def _leading(report: Report) -> list[Figure]:
+    """The headline keeps its height, so a figure that is too long for it stays in the summary."""
+    figures = {figure.key: figure for figure in report.figures}
+    room, leading = _FULL - len(format_cell(report.headline.value)), list[Figure]()
+    for key in report.leading:
+        if key in figures and len(leading) < _MOST_LEADING and _width([*leading, figures[key]]) <= room:
+            leading.append(figures[key])
+    return leading
+
+
+def _width(leading: Sequence[Figure]) -> int:
+    lengths = [len(format_cell(figure.value)) for figure in leading]
+    return max(lengths[:_LEADING_IN_A_COLUMN], default=0) + max(lengths[_LEADING_IN_A_COLUMN:], default=0)
+
+
+def _figure(figure: Figure) -> str:
+    key, label, value = figure
+    text = format_cell(value)
+    longest = len(max(text.split(", "), key=len))
+    size = ' class="widest"' if longest > _TWO_COLUMNS else ' class="wide"' if longest > _ONE_COLUMN else ""
+    return (
+        f'<div data-figure="{key}"{size}><dt>{text_html(label)}</dt>'
+        f"<dd>{numbers_html(text)} {_short_fraction(figure)}</dd></div>"
+    )
+
+
+def _short_fraction(figure: Figure) -> str:
+    text = format_exact(figure.value)
+    return small_html(text) if len(text) <= LONGEST_SHOWN_FRACTION else ""
