@@ -39,7 +39,13 @@ def pages(context: Mapping[str, object]) -> dict[str, bytes]:
 
     def render(templates: list[str], path: str, **own: object) -> tuple[str, bytes]:
         root = "../" * path.count("/") or "./"
-        shared = {"root": root, "here": path, "version": __version__, **_inline("early"), **context}
+        shared = {
+            "root": root,
+            "here": path,
+            "version": __version__,
+            **_inline("launch.js", "early.js", "early.css"),
+            **context,
+        }
         return f"{path}index.html", environment.select_template(templates).render(shared | own).encode()
 
     cards = [
@@ -51,7 +57,7 @@ def pages(context: Mapping[str, object]) -> dict[str, bytes]:
     calculators = [
         render([f"{each.name}.html", "calculator.html"], each.path, **_content(each)) for each in CALCULATORS.values()
     ]
-    missing = environment.get_template("404.html").render(_inline("missing")).encode()
+    missing = environment.get_template("404.html").render(_inline("missing.js", "missing.css")).encode()
     return dict([render(["home.html"], "", cards=cards), *calculators, ("404.html", missing)])
 
 
@@ -63,11 +69,11 @@ def _menus() -> dict[str, list[Calculator]]:
     return menus
 
 
-def _inline(name: str) -> dict[str, str]:
-    """A script and a style sheet to write into a page, and the policy that allows just those."""
+def _inline(*names: str) -> dict[str, str]:
+    """These files as a script and a style sheet to write into a page, and the policy that allows just those."""
     texts = {
-        part: (SITE / "inline" / f"{name}.{suffix}").read_text(encoding="utf-8")
-        for part, suffix in (("script", "js"), ("style", "css"))
+        part: "".join((SITE / "inline" / name).read_text(encoding="utf-8") for name in names if name.endswith(suffix))
+        for part, suffix in (("script", ".js"), ("style", ".css"))
     }
     hashes = {part: f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'" for part, text in texts.items()}
     return texts | {"policy": _POLICY.format(**hashes)}

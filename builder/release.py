@@ -11,15 +11,16 @@ from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
+from builder.bundles import script, style_sheet
 from builder.pages import SITE, pages
 from builder.runtime import package_files, runtime_files
 from builder.server import CONTENT_TYPES
-from builder.styles import style_sheet
 
 Files = Mapping[str, bytes]
 
 STATIC = SITE / "static"
-_NOT_IMPORTED_BY_THE_PAGE = ("js/worker.js", "js/snapshot.js")
+_DOWNLOADED = (".wasm", ".zip", ".json")  # The files whose bytes the worker counts.
+_ENTRY_SCRIPTS = ("js/app.js", "js/worker.js")
 
 
 class OutputError(OSError):
@@ -30,7 +31,8 @@ def site_files(extra: Files | None = None) -> dict[str, bytes]:
     """Every file of the site, by name. `extra` adds to the scripts' folder, which makes it another release."""
     runtime = runtime_files()
     style = style_sheet(_read(STATIC, "css/*.css").values())
-    app = {**_read(STATIC, "js/*.js"), "style.css": style, **package_files(), **(extra or {})}
+    scripts = {name: script(STATIC / name) for name in _ENTRY_SCRIPTS}
+    app = {**scripts, "style.css": style, **package_files(), **(extra or {})}
     # Pages are swapped in without a reload, so a change to what they are made from must make a new release too.
     page_sources = {**_read(SITE, "templates/*"), **_read(SITE, "inline/*"), **_read(SITE, "cookbook.toml")}
     app_folder = f"app/{_name({**app, **page_sources, **runtime})}/"
@@ -38,10 +40,7 @@ def site_files(extra: Files | None = None) -> dict[str, bytes]:
     context = {
         "app": app_folder,
         "runtime": runtime_folder,
-        "modules": [name for name in app if name.endswith(".js") and name not in _NOT_IMPORTED_BY_THE_PAGE],
-        "download": sum(
-            len(content) for name, content in {**runtime, **app}.items() if name.endswith((".wasm", ".zip"))
-        ),
+        "download": sum(len(content) for name, content in {**runtime, **app}.items() if name.endswith(_DOWNLOADED)),
     }
     files = {
         **pages(context),

@@ -10,6 +10,7 @@ from hatchling.builders.wheel import WheelBuilder
 from builder.archives import pack, unpack
 from builder.cache import cached
 from builder.compiler import BUILDER, PYODIDE, SURVEY, compile_archive, compiled_library, compiler_inputs
+from builder.exports import without_unused_exports
 from builder.imports import module_name
 from builder.trim import needed_modules
 
@@ -19,11 +20,13 @@ TERMINAL_ONLY = ("oddsmith/cli/", "oddsmith/__main__.py")
 
 def runtime_files() -> dict[str, bytes]:
     """Pyodide, by file name. The bytes change only with Pyodide's version or with what the package imports."""
+    loader, stock = _script("pyodide.mjs"), (PYODIDE / "pyodide.asm.wasm").read_bytes()
+    interpreter, wasm = without_unused_exports(_script("pyodide.asm.mjs"), stock, loader)
     return {
         # Many static hosts give .mjs files a type that browsers refuse to run.
-        "pyodide.js": _script("pyodide.mjs"),
-        "pyodide.asm.js": _script("pyodide.asm.mjs"),
-        "pyodide.asm.wasm": (PYODIDE / "pyodide.asm.wasm").read_bytes(),
+        "pyodide.js": loader,
+        "pyodide.asm.js": interpreter,
+        "pyodide.asm.wasm": wasm,
         "pyodide-lock.json": _empty_package_index(),
         "python_stdlib.zip": _trimmed_library(),
         "LICENSES.txt": (BUILDER / "runtime-licenses.txt").read_bytes(),

@@ -6,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 pytest.register_assert_rewrite("e2e.app")
 
+from builder.bundles import script  # noqa: E402
 from builder.release import STATIC, site_files, write_site  # noqa: E402
 from e2e.app import DESKTOP, PATIENCE_MS, App  # noqa: E402
 from e2e.browsers import browser_type, launch_options  # noqa: E402
@@ -27,7 +28,7 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="session")
 def other_site(tmp_path_factory):
     """Another release, whose worker has the faults in faults.js."""
-    worker = Path(__file__).with_name("faults.js").read_bytes() + (STATIC / "js/worker.js").read_bytes()
+    worker = Path(__file__).with_name("faults.js").read_bytes() + script(STATIC / "js/worker.js")
     folder = tmp_path_factory.mktemp("other")
     write_site(site_files(extra={"js/worker.js": worker}), folder)
     return folder

@@ -55,7 +55,7 @@ def test_a_damaged_snapshot_is_replaced(visitor, host):
 @pytest.mark.skipif(browser_name() != "chromium", reason="Only Chromium lets a test set the storage quota.")
 def test_the_offline_copy_comes_first_where_there_is_no_room_for_both(visitor, host):
     app = visitor(installs=True)
-    quota = {"origin": "http://" + urlsplit(host.url).netloc, "quotaSize": 38_000_000}
+    quota = {"origin": "http://" + urlsplit(host.url).netloc, "quotaSize": 22_000_000}
     app.page.context.new_cdp_session(app.page).send("Storage.overrideQuotaForOrigin", quota)
     app.load("").saved()
     assert app.page.evaluate(KEPT) == []

@@ -58,7 +58,7 @@ def begin_to_load(app, path):
     return app.wait_for("form:not([inert])")
 
 
-FAULTS = [("held", ("app.js",)), ("missing", ("app.js",)), ("missing", ("view.js",)), ("missing", (".js", ".css"))]
+FAULTS = [("held", ("app.js",)), ("missing", ("app.js",)), ("missing", (".js", ".css"))]
 
 
 @pytest.mark.parametrize(("fault", "files"), FAULTS)

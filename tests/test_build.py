@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+from builder.bundles import style_sheet
 from builder.release import OutputError, gzipped_size, site_files, write_site
-from builder.styles import style_sheet
 
 ROOT = Path(__file__).parent.parent
 

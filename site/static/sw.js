@@ -119,7 +119,8 @@ async function obtain(path) {
   for (const source of sources) {
     const response = await source();
     const body = response?.ok ? await response.arrayBuffer() : null;
-    if (body && (await sha256(body)) === hash) return new Response(body, { headers: { "Content-Type": type } });
+    if (!body || (await sha256(body)) !== hash) continue;
+    return new Response(body, { headers: { "Content-Type": type, "Content-Length": String(body.byteLength) } });
   }
   throw new Error(`${path} is missing, or belongs to another release.`);
 }

@@ -1,13 +1,14 @@
 // Owns the worker: starts it, feeds it the newest request, and replaces it when it dies or must be interrupted.
 
-import { APP, DOWNLOAD, ROOT, RUNTIME } from "./site.js";
+import { DOWNLOAD } from "./site.js";
 
 /**
  * @typedef {{calculator: string, inputs: Record<string, string>, turn: number, format?: string, section?: string}} Request
  * @typedef {{field: string, html: string, start?: number, stop?: number}} Refusal
  * @typedef {{headline: string, report: string, fields: Record<string, string>, spoken: string}} Answer
- * @typedef {{answer?: Answer, refusals?: Refusal[], file?: string, failure?: string, dropped?: true}} Reply
+ * @typedef {{answer?: Answer, refusals?: Refusal[], file?: string, name?: string, failure?: string, dropped?: true}} Reply
  * @typedef {{request: Request, settle: (reply: Reply) => void, retried?: boolean, since?: number}} Job
+ * @typedef {{worker?: Worker, events: Event[]}} Launch
  */
 
 const STALLED_MS = 30_000;
@@ -19,13 +20,8 @@ const PATIENCE_MS = 700;
 const NOT_LOADED = "The calculator could not be loaded. Check your connection, then try again.";
 const CRASHED = "The calculator stopped while working on this. Try again, or try something smaller.";
 
-const SETTINGS = { root: ROOT, app: APP, runtime: RUNTIME, maxTouchPoints: navigator.maxTouchPoints };
-// A worker made from a blob inherits the page's content security policy; one loaded by its address would not.
-// The import is dynamic because Firefox sends a blob's static imports past the service worker, which fails offline.
-const LAUNCHER = `import(${JSON.stringify(`${APP}js/worker.js`)})
-  .then((worker) => worker.start(${JSON.stringify(SETTINGS)}))
-  .catch((error) => postMessage({ type: "failed", reason: String(error) }));`;
-const WORKER = URL.createObjectURL(new Blob([LAUNCHER], { type: "text/javascript" }));
+/** From site/inline/launch.js. @type {() => Launch} */
+const launchWorker = Reflect.get(globalThis, "launchWorker");
 
 /** Sends a "change" event whenever `state` or `progress` changes. */
 export class Engine extends EventTarget {
@@ -86,17 +82,18 @@ export class Engine extends EventTarget {
   #restart() {
     this.#stop("loading");
     this.#watch(STALLED_MS);
-    try {
-      const worker = new Worker(WORKER, { type: "module" });
-      worker.onmessage = ({ data }) => worker === this.#worker && this.#hear(data);
-      worker.onerror = (event) => {
-        event.preventDefault();
-        if (worker === this.#worker) this.#died();
-      };
-      this.#worker = worker;
-    } catch {
-      this.#died();
-    }
+    const { worker, events } = launchWorker();
+    if (!worker) return this.#died();
+    this.#worker = worker;
+    const listen = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      if (worker !== this.#worker) return;
+      if (event instanceof MessageEvent) this.#hear(event.data);
+      else this.#died();
+    };
+    worker.onmessage = worker.onerror = listen;
+    // After the constructor, so that those who listen to the engine hear of them too.
+    queueMicrotask(() => events.forEach(listen));
   }
 
   /** @param {"loading" | "failed"} state */

@@ -3,8 +3,6 @@
 const settings = document.documentElement.dataset;
 
 export const ROOT = new URL(settings.root ?? "./", location.href).href;
-export const APP = ROOT + settings.app;
-export const RUNTIME = ROOT + settings.runtime;
 /** How many bytes Python needs, for the progress bar. */
 export const DOWNLOAD = Number(settings.download);
 /** How long a wait may be before the page says that it is working. */

@@ -1,25 +1,58 @@
 // A copy of Python's memory as it is just after starting, which spares later starts from importing anything.
 // It is made on the device, since shipping one would double the download. Where storage fails, Python starts afresh.
 
+// Half of the memory is zeros, so only the blocks that hold something are stored. A header says which those are.
+const BLOCK_BYTES = 2 ** 18;
+const LAYOUT = "Blocks";
+
 /** @param {string} root the site's address @param {string} app the release's folder, named by all that Python loads */
 export function snapshotOf(root, app) {
   const cacheName = `oddsmith-python ${root}`;
   const address = `${app}memory`;
   return {
-    recall: () => quietly(() => caches.match(address, { cacheName })),
+    recall: () =>
+      quietly(async () => {
+        const kept = await caches.match(address, { cacheName });
+        return kept && unpack(kept);
+      }),
     forget: () => quietly(() => caches.delete(cacheName)),
     /** It replaces that of any other release. @param {() => Uint8Array} copy may fail where memory is short */
     keep: (copy) =>
       quietly(async () => {
-        const memory = copy();
+        const packed = pack(copy());
         await caches.delete(cacheName);
-        await (await caches.open(cacheName)).put(address, new Response(/** @type {BodyInit} */ (memory)));
+        await (await caches.open(cacheName)).put(address, packed);
       }),
   };
 }
 
+/** @param {Uint8Array} memory whose length is a multiple of 4 */
+function pack(memory) {
+  const block = (/** @type {number} */ index) => memory.subarray(index * BLOCK_BYTES, (index + 1) * BLOCK_BYTES);
+  const used = [...Array(Math.ceil(memory.length / BLOCK_BYTES)).keys()].filter((index) => !isZero(block(index)));
+  return new Response(new Blob(/** @type {BlobPart[]} */ (used.map(block))), { headers: { [LAYOUT]: used.join() } });
+}
+
+/** @param {Uint8Array} bytes */
+function isZero({ buffer, byteOffset, length }) {
+  const words = new Int32Array(buffer, byteOffset, length / 4);
+  for (let index = 0; index < words.length; index++) if (words[index]) return false;
+  return true;
+}
+
+/** The memory as far as its last block in use. @param {Response} packed */
+async function unpack(packed) {
+  const used = (packed.headers.get(LAYOUT) ?? "").split(",").map(Number);
+  const blocks = new Uint8Array(await packed.arrayBuffer());
+  const memory = new Uint8Array((Math.max(...used) + 1) * BLOCK_BYTES);
+  for (const [place, index] of used.entries()) {
+    memory.set(blocks.subarray(place * BLOCK_BYTES, (place + 1) * BLOCK_BYTES), index * BLOCK_BYTES);
+  }
+  return memory;
+}
+
 /** @template T @param {() => Promise<T>} useStorage */
-async function quietly(useStorage) {
+export async function quietly(useStorage) {
   try {
     return await useStorage();
   } catch {

@@ -1,6 +1,6 @@
 // Runs Python. Each message from the page is a request for the bridge.
 
-import { snapshotOf } from "./snapshot.js";
+import { quietly, snapshotOf } from "./snapshot.js";
 
 const scope = /** @type {DedicatedWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const plainFetch = scope.fetch.bind(scope);
@@ -48,26 +48,34 @@ async function load(runtime, archive) {
   return pyodide.pyimport("oddsmith.bridge").respond;
 }
 
-/** @param {string} runtime @param {Promise<Response | undefined>} memory */
+/**
+ * Everything is asked for at once, since Pyodide would wait for each part before it asks for the next.
+ * @param {string} runtime @param {Promise<Uint8Array | undefined>} memory
+ */
 async function startPyodide(runtime, memory) {
+  const loader = import(`${runtime}pyodide.js`);
+  const interpreter = import(`${runtime}pyodide.asm.js`);
   // Pyodide only logs a failed download and then waits for ever, so every download goes through our own watch.
-  const wasm = download(`${runtime}pyodide.asm.wasm`);
+  const wasm = WebAssembly.compileStreaming(download(`${runtime}pyodide.asm.wasm`).then(asWasm));
   const library = download(`${runtime}python_stdlib.zip`);
+  const index = download(`${runtime}pyodide-lock.json`).then((response) => response.json());
   scope.fetch = (input, init) => {
     const url = input instanceof Request ? input.url : String(input);
-    if (url.endsWith("pyodide.asm.wasm")) return wasm.then(asWasm);
+    if (url.endsWith("pyodide.asm.wasm")) return Promise.resolve(new Response());
     return url.endsWith("python_stdlib.zip") ? library : plainFetch(input, init);
   };
-  const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = (source, imports) => watched(instantiate(source, imports));
+  WebAssembly.instantiateStreaming = async (_, imports) => {
+    const module = await wasm;
+    return { module, instance: await watched(WebAssembly.instantiate(module, imports)) };
+  };
 
-  const interpreter = import(`${runtime}pyodide.asm.js`);
   /** @type {Promise<import("pyodide").PyodideAPI>} */
-  const starting = Promise.all([import(`${runtime}pyodide.js`), memory]).then(([{ loadPyodide }, kept]) =>
+  const starting = Promise.all([loader, memory, index]).then(([{ loadPyodide }, kept, lockFileContents]) =>
     loadPyodide({
       indexURL: runtime,
+      lockFileContents,
       createPyodideModule: async (/** @type {unknown} */ settings) => (await interpreter).default(settings),
-      ...(kept ? { _loadSnapshot: kept.arrayBuffer() } : { _makeSnapshot: true }),
+      ...(kept ? { _loadSnapshot: kept } : { _makeSnapshot: true }),
     }),
   );
   const [pyodide] = await Promise.all([starting, interpreter, wasm, library]);
@@ -80,8 +88,14 @@ function watched(promise) {
   return promise;
 }
 
-/** @param {string} url */
+/** @param {string} url in a folder that is named by its content, so that a copy from any release will do */
 async function download(url) {
+  // Reading the offline copy here spares a trip through the service worker, and a second reading to count the bytes.
+  const saved = await quietly(() => caches.match(url));
+  if (saved) {
+    report(Number(saved.headers.get("Content-Length")));
+    return saved;
+  }
   const response = await plainFetch(url);
   if (!response.ok) throw new Error(`${url} gave status ${response.status}.`);
   watched(count(response.clone()));
@@ -91,10 +105,13 @@ async function download(url) {
 /** @param {Response} response */
 async function count(response) {
   const reader = response.body?.getReader();
-  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-    received += chunk.value.length;
-    scope.postMessage({ type: "progress", received });
-  }
+  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) report(chunk.value.length);
+}
+
+/** @param {number} bytes that have just arrived */
+function report(bytes) {
+  received += bytes;
+  scope.postMessage({ type: "progress", received });
 }
 
 /** Some hosts mislabel WebAssembly. A well-labelled response passes as it is, so that the browser may cache its code.
