@@ -129,6 +129,10 @@ def test_words_come_in_the_order_written():
     assert "dice" in refusal(chances, "d6").message
 
 
+def test_a_die_with_no_sides_is_refused_when_its_number_has_a_name():
+    assert "sides" in refusal(roll, "n = 2; nd(0)").message
+
+
 def test_values_define_names():
     assert dice("Nd6 + @str", values={"N": 2, "STR": 3}) == dice("2d6+3")
     assert dict(dice("x * x", values={"x": Distribution([1, 3])}).items()) == {1: Fraction(1, 2), 9: Fraction(1, 2)}

@@ -65,6 +65,8 @@ MOST_CELLS = 1_000
 """Cells in one sweep."""
 SAFE_DIGITS = 640
 """A host may set Python's limit on converting between int and str as low as this."""
+_ONE_STEP_BITS = 180
+"""Two numbers shorter than this are multiplied in one step."""
 _ENTRY_COST = 200
 """Steps for a public call made inside another, as in a rule, apart from its kernels."""
 SHRINK_DICE = "Use fewer dice, dice with fewer sides, or fewer rolls inside one another."
@@ -89,7 +91,7 @@ class Reservation:
         self._size = size
         self._account = current_account()
         self._account.held += size
-        charge(0, 1)
+        charge(0, rows=1)  # with no rows it would not look at the memory
 
     def __del__(self) -> None:
         self._account.held -= self._size
@@ -204,7 +206,7 @@ def pass_cost(bits: int) -> int:
 
 def product_cost(bits: int, other_bits: int) -> int:
     """Steps to multiply two numbers. Python works on 30-bit digits, and by Karatsuba's method on long ones."""
-    if bits < 180 > other_bits:
+    if bits < _ONE_STEP_BITS and other_bits < _ONE_STEP_BITS:
         return 1
     short, long = bits // 30 + 1, other_bits // 30 + 1
     if short > long:

@@ -65,6 +65,7 @@ def packed(weights: Weights, width: int) -> int:
 
 def unpacked(number: int, width: int) -> list[int]:
     """The weights, as far as the last that is not 0."""
+    # Big-endian is the default of `from_bytes`, so the loop can run in C. The order is then turned round.
     data = number.to_bytes(-(-number.bit_length() // (8 * width)) * width, "big")
     return list(starmap(int.from_bytes, iter_unpack(f"{width}s", data)))[::-1]
 

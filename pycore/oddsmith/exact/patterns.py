@@ -32,7 +32,8 @@ def largest_sets(dice: int, sides: int, wanted: int) -> dict[Sets, int]:
             return crowded[rest, faces][rest - most]
         if most not in tables:
             tables[most] = _throws_with_sets_up_to(dice, sides, most)
-        return tables[most][0][taken][rest]
+        by_faces_taken, _ = tables[most]
+        return by_faces_taken[taken][rest]
 
     def throws(dice: int, taken: int, most: int, wanted: int) -> dict[Sets, int]:
         faces, found = sides - taken, dict[Sets, int]()
@@ -74,7 +75,7 @@ def _throws_with_sets_up_to(dice: int, sides: int, most: int) -> tuple[list[list
         faces, count, length = sides - taken, 1, dice - taken * (most + 1)
         full = chain([0] * min(most, length), map(mul, chosen, rows[-1]), repeat(0))
         rows.append([1] + [count := faces * (count - each) for each in islice(full, length)])
-    return rows[:0:-1], Reservation(size * (40 + bits // 14))
+    return rows[1:][::-1], Reservation(size * (40 + bits // 14))
 
 
 def longest_runs(dice: int, sides: int) -> dict[int, int]:

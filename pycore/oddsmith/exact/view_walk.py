@@ -157,9 +157,9 @@ class _Walk:
                     new = old + change
                     later[new] = later.get(new, 0) + share * weight
             return later
-        shown = face.value if self.wants_faces else 0, face.run_goes_on and self.wants_runs
-        if (steps := self.steps.get(shown)) is None:
-            steps = self.steps[shown] = _Memo(lambda number: _Memo(partial(self._step, number, *shown)))
+        kind_of_face = face.value if self.wants_faces else 0, face.run_goes_on and self.wants_runs
+        if (steps := self.steps.get(kind_of_face)) is None:
+            steps = self.steps[kind_of_face] = _Memo(lambda number: _Memo(partial(self._step, number, *kind_of_face)))
         shift = self.fields[-1].shift if self.packed_bytes else self.state_bits
         rest, slot = (1 << shift) - 1, 8 * self.packed_bytes
         for old, share in states.items():
@@ -176,12 +176,12 @@ class _Walk:
         alike = face.shown, face.below if self.depth < self.size else list(map(bool, face.below))
         if alike != self.placed_like:
             self.placed_like, self.placings = alike, {0: (self.size, [(0, self.size, 1)])}
-        gains, kept_above, moves, steps = self._gains(face.value), self.kept_above, {}, 0
+        gains, kept_above, moves, made = self._gains(face.value), self.kept_above, {}, 0
         for left, states in lefts.items():
             placed, ways = self.placings.get(left) or self.placings.setdefault(left, self._placings(left, face))
-            undone, first, steps = left + gains[placed], kept_above[placed], steps + (1 + states) * len(ways)
+            undone, first, made = left + gains[placed], kept_above[placed], made + (1 + states) * len(ways)
             moves[left] = [(stay + gains[now] - undone, kept_above[now] - first, weight) for stay, now, weight in ways]
-        charge(20 * len(lefts) + self.move_cost * steps, 3 * lefts.total() + 4 * len(lefts), self.weight_bits)
+        charge(20 * len(lefts) + self.move_cost * made, 3 * lefts.total() + 4 * len(lefts), self.weight_bits)
         return moves
 
     def _gains(self, face: int) -> list[int]:
@@ -231,7 +231,7 @@ class _Walk:
         after = _Pattern(sets, max(longest, run), run * run_goes_on, faces + (face,) * dice * self.wants_faces)
         if self.numbers.setdefault(after, len(self.patterns)) == len(self.patterns):
             self.patterns.append(after)
-        return self.numbers[after] - number << self.pattern_shift
+        return (self.numbers[after] - number) << self.pattern_shift
 
     def _without_polynomials(self, states: dict[int, int]) -> dict[int, int]:
         _, _, shift, width = self.fields[-1]

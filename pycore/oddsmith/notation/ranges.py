@@ -67,7 +67,7 @@ def range_of(node: Node) -> Range:  # noqa: C901 (one case for each kind of node
     match node:
         case Number(value):
             return Range(value, value)
-        case Dice(Number(number), Number(sides), (), None) if number >= 0 < sides:
+        case Dice(Number(number), Number(sides), (), None) if number >= 0 and sides > 0:
             return Range(number, number * sides)
         case Dice() | Group() | Repeat():
             return _total(*pool_range(node), node.count)

@@ -36,7 +36,7 @@ class _Written:
     span: Span = field(default=(0, 0), compare=False, repr=False, kw_only=True)
     """Where it stands in the text, with any brackets around it."""
     known_children: ClassVar["tuple[Node, ...] | None"] = None
-    """Set by `walking.children`."""
+    """`walking.children` sets it on each node. It is no field, so trees compare and copy without it."""
 
 
 @dataclass(frozen=True)
@@ -239,14 +239,15 @@ def is_pool(node: Node) -> bool:
     return bool(node.pool) if isinstance(node, Name) else isinstance(node, Dice | Group | Repeat) and not node.count
 
 
-def is_numbered_sum(node: Node) -> bool:
-    """Such as 4d6 or 2d6 + 3, with no modifiers and nothing to refuse."""
+def is_plain_sum(node: Node) -> bool:
+    """Numbered dice and numbers, such as 4d6 or 2d6 + 3. There is nothing in it to check or to cut off."""
     if isinstance(node, Dice):
         number, sides = node.number, node.sides
-        is_fixed = isinstance(number, Number) and isinstance(sides, Number) and number.value >= 0 < sides.value
-        return is_fixed and not node.modifiers and not node.count
+        if node.modifiers or node.count or not (isinstance(number, Number) and isinstance(sides, Number)):
+            return False
+        return number.value >= 0 and sides.value > 0
     if isinstance(node, Chain):
-        return node.is_sum and is_numbered_sum(node.first) and all(is_numbered_sum(term) for _, term in node.rest)
+        return node.is_sum and is_plain_sum(node.first) and all(is_plain_sum(term) for _, term in node.rest)
     return isinstance(node, Number)
 
 

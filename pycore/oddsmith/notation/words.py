@@ -112,7 +112,8 @@ def _words(node: Node) -> str:  # noqa: C901 (one case for each kind of node)
             cases = [f"if {_claim(test)}, {_part(result, node)}" for test, result in branches]
             return "; otherwise ".join([*cases, _part(otherwise or Number(0), node)])
         case Repeat(number, roll, keeps, count):
-            return _modified(f"{_part(number)} separate results of {_part(roll)}", keeps, count)
+            results = "result" if number == Number(1) else "separate results"
+            return _modified(f"{_part(number)} {results} of {_part(roll)}", keeps, count)
         case PoolCall():
             return _pool_call(node)
         case Given():
@@ -150,6 +151,8 @@ def _pool_call(call: PoolCall) -> str:
     if call.function == "count":
         tests = [f"{_COUNTED[relation]} {each}" for relation, each in zip(call.relations, arguments, strict=True)]
         return f"the number of dice in {pool} that show {' and '.join(tests)}"
+    if call.function in {"highest", "lowest"} and arguments == ["1"]:
+        arguments = []
     return _POOL_FUNCTIONS[call.function][len(arguments)].format(*arguments, pool=pool)
 
 
@@ -186,7 +189,8 @@ def _dice(dice: Dice) -> str:
     if isinstance(sides, Faces):
         return f"{amount} {noun} with the faces {faces(sides)}"
     if isinstance(sides, Number):
-        return f"{amount} {sides.value}-sided {noun}" if spelled else f"{amount} {noun} with {sides.value} sides"
+        with_sides = f"{amount} {noun} with {sides.value} {'side' if sides.value == 1 else 'sides'}"
+        return f"{amount} {sides.value}-sided {noun}" if spelled else with_sides
     return f"{amount} {noun} with {_words(sides) if isinstance(sides, Name) else _bracketed(sides)} sides"
 
 

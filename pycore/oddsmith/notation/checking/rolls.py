@@ -30,7 +30,7 @@ from oddsmith.notation.tree import (
     Reroll,
     divides,
     fixed,
-    is_numbered_sum,
+    is_plain_sum,
 )
 from oddsmith.notation.walking import amounts, descendants
 
@@ -42,7 +42,7 @@ def check(tree: Node, scanner: Scanner) -> None:
     """
     is_plain = not (scanner.is_formula or scanner.names)
     for node in reversed(descendants(tree)):
-        may_fail = not is_numbered_sum(node) if isinstance(node, Dice) else divides(node)
+        may_fail = not is_plain_sum(node) if isinstance(node, Dice) else divides(node)
         if may_fail and (is_plain or not any(map(_is_checked_later, descendants(node)))):
             check_node(node, scanner)
 
@@ -52,7 +52,7 @@ def _is_checked_later(node: Node) -> bool:
 
 
 def check_node(node: Node, scanner: Scanner) -> None:
-    if is_numbered_sum(node):
+    if is_plain_sum(node):
         return
     if isinstance(node, Dice | Repeat):
         _check_number(node, scanner)
@@ -81,7 +81,7 @@ def check_printed_average(printed: PrintedAverage, scanner: Scanner) -> None:
 
 
 def _check_divisor(divisor: Node, scanner: Scanner) -> None:
-    if reaches(range_of(divisor), 0, 0) and (_is_plain_sum(divisor) or can_be_zero(odds_of(divisor))):
+    if reaches(range_of(divisor), 0, 0) and (_fills_its_range(divisor) or can_be_zero(odds_of(divisor))):
         raise scanner.refusal(ZERO_DIVISOR, divisor.span[0], stop=divisor.span[1])
 
 
@@ -145,23 +145,23 @@ def _smallest_and_largest(sides: Node | Faces) -> list[Runs]:
 def _can_be_below(node: Node, least: int) -> bool:
     if isinstance(node, Number):
         return node.value < least
-    return reaches(range_of(node), None, least - 1) and (_is_plain_sum(node) or reaches(odds_of(node), None, least - 1))
+    return reaches(range_of(node), None, least - 1) and (
+        _fills_its_range(node) or reaches(odds_of(node), None, least - 1)
+    )
 
 
 def _mean(roll: Node) -> tuple[Fraction, Fraction]:
     """The lowest and highest that it can be."""
     low, high = range_of(roll)
-    if low is not None and high is not None and _is_plain_sum(roll):
+    if low is not None and high is not None and _fills_its_range(roll):
         return ends(Fraction(low + high, 2))
     return ends(odds_of(roll).statistics()[0])
 
 
-def _is_plain_sum(roll: Node) -> bool:
+def _fills_its_range(roll: Node) -> bool:
     """If so it is symmetric, and can come to any number in its range."""
     return all(map(_is_plain_term, descendants(roll)))
 
 
 def _is_plain_term(node: Node) -> bool:
-    if isinstance(node, Dice):
-        return node == Dice(node.number, node.sides) and type(node.number) is type(node.sides) is Number
-    return isinstance(node, Number | Negate) or (isinstance(node, Chain) and node.is_sum)
+    return is_plain_sum(node) or isinstance(node, Negate) or (isinstance(node, Chain) and node.is_sum)

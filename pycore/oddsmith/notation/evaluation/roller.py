@@ -255,7 +255,7 @@ class Roller:
         labels, self.labels = self.labels, [each for each in self.labels if not _within_span(dice, each[0])]
         number, sides = self._at_least(0, self._roll(dice.number), dice.number, "The number of dice"), dice.sides
         opening = [] if isinstance(dice.number, Number) else _giving(number)
-        if not isinstance(sides, Number | Faces):
+        if not isinstance(sides, Number | Faces) or sides == Number(0):
             rolled = self._at_least(1, self._roll(sides), sides, "The number of sides")
             opening += _giving(rolled)
             sides = Number(rolled.total)

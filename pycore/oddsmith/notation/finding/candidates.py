@@ -12,6 +12,8 @@ CONDITION = re.compile(r"\b(?:if|when|whenever|unless|while|against|vs|versus|at
 UNIT = re.compile(r"f(?:oo|ee)?t|(?:level|round|turn|minute|hour|day|mile|square|target|creature|other)s?")
 _NEW_SUBJECT = {"a", "an", "the", "and", "or", "by", "it", "is", "has", "takes"}
 _LEADS = {"sign", "open", "function", "half"}
+_WORDS_FOR_A_KIND = 3
+"""As in "persistent fire damage"."""
 _LONGEST_CLAUSE = 12
 """Tokens. A look ahead stops there, so that the work stays linear."""
 
@@ -21,7 +23,7 @@ class Candidate(NamedTuple):
     """The places of its tokens. Those between them are prose."""
     has_dice: bool
     later_parts: tuple[int, ...]
-    """The places of each "plus" or "and" that adds more dice."""
+    """The places of each "plus", "and" or comma that adds more dice."""
 
 
 def candidates_of(tokens: Sequence[Token]) -> Iterator[Candidate]:
@@ -74,7 +76,7 @@ class _Finder:
                 opened.append(at)
             elif token.kind == "close":
                 opened.pop()
-            elif token.text.startswith(("plus", "and")) and has_dice and not opened and value:
+            elif token.text.startswith(("plus", "and", ",")) and has_dice and not opened and value:
                 later_parts.append(at)
             if (following := self._next(at, opened, has_dice)) is None:
                 break
@@ -116,14 +118,29 @@ class _Finder:
             return token.kind == "label" or bool(opened)
         if value is None:
             return False
+        if token.kind == "comma" and opened:
+            return self.tokens[opened[-1]].text == "{" or self._is_argument(opened[-1], words)
         if token.kind == "comma":
-            return bool(opened) and (self.tokens[opened[-1]].text == "{" or self._is_argument(opened[-1], words))
+            return has_dice and 0 < len(words) <= _WORDS_FOR_A_KIND and self._lists_parts(at)
         if token.kind == "sign":
             return token.stop < self.tokens[at + 1].start or not _NEW_SUBJECT.intersection(words)
         # Words after a plain number can make it a count of something else, as in "5 to hit and 2d6".
         if token.kind != "joiner" or (not has_dice and {*_NEW_SUBJECT, "to", "of"}.intersection(words)):
             return False
         return not token.text.startswith(("plus", "and")) or self._adds(at, value, words, has_dice)
+
+    def _lists_parts(self, comma: int) -> bool:
+        """As in "1d6 fire, 1d6 cold, and 1d6 acid": amounts that each have a kind, and the last an "and"."""
+        words = 0
+        for at in range(comma + 1, min(len(self.tokens) - 1, comma + 4 * _LONGEST_CLAUSE)):
+            token, value = self.tokens[at], self.value_at[at + 1]
+            if token.text.startswith(("plus", "and")):
+                return value is not None and self._adds(at, value, (), has_dice=True)
+            words = 0 if token.kind == "comma" else words + (token.kind == "word")
+            is_part = token.kind in {*VALUES, *_LEADS, "close", "comma", "word"} and token.text != "or"
+            if not is_part or words > _WORDS_FOR_A_KIND or CONDITION.match(token.text):
+                break
+        return False
 
     def _is_argument(self, bracket: int, words: Sequence[str]) -> bool:
         """With no words in it, a list in round brackets is a mistake for the grammar to explain."""

@@ -48,6 +48,7 @@ class _Search:
     def __init__(self, text: str) -> None:
         self.text, self.tokens = text, tokens_of(text)
         self.candidates = list(candidates_of(self.tokens))
+        self.adding = {at for each in self.candidates for at in each.later_parts}
         anchored = (each for each in self.candidates if self._follows_hit(each.kept[0]))
         self.damage = next(anchored, None)
         self.is_attack = self.damage is not None or any(token.kind == "bonus" for token in self.tokens)
@@ -90,6 +91,13 @@ class _Search:
     def _follows_word(self, candidate: Candidate) -> bool:
         return self.tokens[candidate.kept[0] - 1].kind == "word"
 
+    def _follows_comma(self, candidate: Candidate) -> bool:
+        return self.tokens[candidate.kept[0] - 1].kind == "comma"
+
+    def _is_listed(self, roll: Candidate, other: Candidate) -> bool:
+        """As in "2d8 slashing, 1d6 fire", where nothing says that the two are added."""
+        return self._follows_comma(other) and other.kept[0] - roll.kept[-1] <= 4
+
     def _follows_hit(self, first: int) -> bool:
         """An attack line gives its damage after "Hit:" or "Damage"."""
         at = first - 1 - (self.tokens[first - 1].kind == "colon")
@@ -109,14 +117,16 @@ class _Search:
         end = next(at for at, x in enumerate(self.tokens) if at > roll.kept[-1] and x.kind in {"stop", "end"})
         rest = [x for x in others if roll.kept[0] < x.kept[0] < end]
         offers: tuple[Rewrite, ...]
-        if choices := [x for x in rest if self.tokens[x.kept[0] - 1].text == "or"]:
+        if alternatives := [x for x in rest if self.tokens[x.kept[0] - 1].text == "or"]:
+            # In "A, B, or C", B is one too.
+            choices = [x for x in rest if x in alternatives or (x < alternatives[0] and self._follows_comma(x))]
             options = [self._typed(x.kept) for x in (roll, *choices[-_MOST_OFFERS + 1 :])]
             # In "A, or B with two hands, plus C", C goes with both.
             if not roll.later_parts and (shared := self._shared_part(choices[-1])):
                 options = [f"{each} + {shared}" for each in (*options[:-1], self._first_part(choices[-1]))]
             offers = tuple(Rewrite(each, f"choice {place}") for place, each in enumerate(options, 1))
-            raise self._refusal('"or" joins different rolls. Choose one.', choices[0].kept[0] - 1, offers)
-        if rest and not self.damage and not self._is_conditional(roll, rest[0]):
+            raise self._refusal('"or" joins different rolls. Choose one.', alternatives[0].kept[0] - 1, offers)
+        if rest and (not self.damage or self._is_listed(roll, rest[0])) and not self._is_conditional(roll, rest[0]):
             offers = Rewrite(self._typed(roll.kept), "the first roll"), *self._offers(roll, rest)
             raise self._refusal("There is more than one roll here. Choose one, or add them.", rest[0].kept[0], offers)
 
@@ -210,9 +220,11 @@ class _Search:
 
     def _blanked(self, kept: Iterable[int]) -> str:
         pieces, at = [], 0
-        for token in map(self.tokens.__getitem__, kept):
+        for place in kept:
+            token = self.tokens[place]
             stop = token.start + len("plus") if token.text.startswith("plus") else token.stop
-            pieces += [" " * (token.start - at), self.text[token.start : stop].replace("\n", " ")]
+            text = "+" if token.kind == "comma" and place in self.adding else self.text[token.start : stop]
+            pieces += [" " * (token.start - at), text.replace("\n", " ")]
             at = stop
         return "".join(pieces).ljust(len(self.text))
 
@@ -220,7 +232,7 @@ class _Search:
         """A roll without its prose, and without a stat block's printed averages."""
         places = list(kept)
         text = " ".join(self._blanked(places)[self.tokens[places[0]].start :].split())
-        text = re.sub(r"(?:^|(?<=plus )|(?<=and ))[0-9]+ \(([^()]*d[^()]*)\)(?= plus| and|$)", r"\1", text)
+        text = re.sub(r"(?:^|(?<=plus )|(?<=and )|(?<=\+ ))[0-9]+ \(([^()]*d[^()]*)\)(?= plus| and| \+|$)", r"\1", text)
         return re.sub(r" (?:plus|and) ", " + ", text).replace(" )", ")")
 
     def _parts(self, kept: Sequence[int], label: Span) -> tuple[Part, ...]:

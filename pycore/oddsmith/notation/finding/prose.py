@@ -34,6 +34,10 @@ _PAIRS = re.compile(r"(?:wild|bonus|penalty) (?:die|dice)|with (?:resistance|vul
 _ADDED_ELSEWHERE = re.compile(r"(?:add|subtract)\w* (?:it|that|the (?:number|result|roll|total))\b")
 _MODIFIER = re.compile(r"[efhikltux]|ie|oe|ir|k[hl]|d[hl]|r[ro]|xo|cs|[a-z]{1,3}[0-9]\w*")
 _TARGET = re.compile(r"vs|versus|against (?:an? )?[ad]c|[ad]c ?[0-9]")
+_OF_A_TEST = re.compile(
+    r"target|difficulty|threshold|needs?|needing|against|beat\w*|above|below|under|\w*penalty|resist\w*|\w*weakness"
+    r"|reduc\w+|hardness|armou?r|increas\w+|boosted|adjust\w*"
+)
 _SHORT_WORD = re.compile(r"[gscpeh]p|xp|ft|lb|kg|km|cm|m")
 _VALUE = re.compile(
     r"\b(?:your|their|his|her|my|modifier|mod|bonus|level|score|proficiency|prof|pb|number|half|twice|str|dex|con|int"
@@ -177,9 +181,7 @@ def _of_other(tokens: Sequence[Token], at: int, place: _Place, is_attack: bool) 
         # A number in prose counts something, as in "10 feet". One that stands alone may be meant for the roll.
         noun = next(each for each in (*tokens[at + 1 : at + 4], tokens[-1]) if each.kind not in {"sign", "number"})
         counts = noun.kind == "word" and noun.text not in {"or", "to", "s", "is", "on"}
-        has_subject = before.text in {"of", "to", "is"} and 0 < place.clause_start < at - 3
-        is_about_other = has_subject and not _SOMETIMES.fullmatch(tokens[at - 2].text)
-        if place.is_near or (is_close and not counts and not is_about_other):
+        if place.is_near or (is_close and not counts and not _is_about_other(tokens, at, place)):
             return "changes" if place.after_words else "stray"
         return None
     if token.text.startswith("plus"):
@@ -197,6 +199,16 @@ def _of_other(tokens: Sequence[Token], at: int, place: _Place, is_attack: bool) 
         )
     )
     return "stray" if place.is_near and is_stray and token.kind != "close" else None
+
+
+def _is_about_other(tokens: Sequence[Token], at: int, place: _Place) -> bool:
+    """A number that is said of something else, as in "its speed drops to 0" or "poison damage and sickened 1"."""
+    before, start = tokens[at - 1], place.clause_start
+    if before.text in {"of", "to", "is"}:
+        return 0 < start < at - 3 and not _SOMETIMES.fullmatch(tokens[at - 2].text)
+    is_of_roll = _VALUE.search(before.text) or _SOMETIMES.fullmatch(before.text) or _OF_A_TEST.fullmatch(before.text)
+    follows_kind = start == at - 2 and tokens[start - 1].kind == "word"
+    return follows_kind and before.kind == "word" and len(before.text) > 5 and not is_of_roll
 
 
 def _next_words(tokens: Sequence[Token], at: int) -> str:

@@ -15,10 +15,13 @@ _DICE = re.compile(rf"(?<!{LETTER})[dwt](?:f|[0-9%({{])|[0-9] *d *[0-9]")
 _NUMBER_LINE = re.compile(r"\s*(?:[^:.]{0,60}:|/\w+)?(?: *(?:[-+*/(),0-9]|abs|min|max))+ *(?:\w+ ?){0,2}(?:[#\[].*)?")
 _OPEN_END = re.compile(
     r"(?:\b(?:an?|the|its|takes?|taking|deals?|dealing|regains?|extra|plus|of|by|to|on|for|dc|(?:hit|damage):\**)"
-    r"|[a-z)],) *$"
+    r"|[a-z)],|[a-z,] and|[,;] [*_]*damage[*_]*|[0-9]/[-+][0-9]{1,2}) *$"
 )
-_AVERAGE = re.compile(r"[a-z:*] +[0-9]+ *$")
-_CARRIES_ON = re.compile(r" *(?:plus|minus|(?:\w+ )?damage,? +(?:plus|and|or|on|if))\b")
+_AVERAGE = re.compile(r"[a-z:*,] +[0-9]+ *$")
+_CARRIES_ON = re.compile(
+    r" *(?:(?:plus|minus|(?:\w+ )?damage,? +(?:plus|and|or|on|if)|[a-z]{4,} plus)\b|[a-z]{4,}(?: damage)?, +[0-9]"
+    r"|[-+][0-9]+/[-+][0-9])"
+)
 _PROSE_VERSUS = re.compile(
     rf"(?<!{LETTER})(?:versus|vs\.?)"
     r"(?= +(?:(?:an? +)?[ad]c(?![a-z])|[a-z][^0-9:%\n]{0,200}(?:\n|$)))(?! +df)"

@@ -24,7 +24,7 @@ def _unnamed(*patterns: re.Pattern[str]) -> str:
 
 _SIDES = rf"(?:[0-9]+|%|f{ONLY_MODIFIERS}|(?=[({{]))"
 _AFTER_VALUE = r"(?:(?<=[0-9)}!%\]])|(?<=df))"
-_BONUS = r"[-+] ?[0-9]{1,2}(?: ?/ ?[-+][0-9]{1,2}){0,5}"
+_BONUS = r"[-+] ?[0-9]{1,2}(?: ?/ ?[-+][0-9]{1,2}){0,20}"
 
 # The first kind that matches wins.
 _KINDS = {
@@ -40,7 +40,7 @@ _KINDS = {
     "dice": rf"(?!(?<=on )d20 tests\b)"  # the 2024 rules' name for all checks, saves and attacks
     rf"(?:[0-9]+ *)?(?:d *|[wt](?! ))(?<!{LETTER}[dwt]){_SIDES}|[0-9]+[wt] +[0-9]+",
     "measure": rf"[0-9]+(?:(?:st|nd|rd|th)(?!{LETTER})|-(?!df|min|max|abs|ceil|floor|round\()(?={LETTER}{{2}}))"
-    r"|(?:dc|ac|cr|level|recharge) ?[0-9]+(?:-[0-9]|(?! ?d ?[0-9]|[0-9]))",
+    r"|(?:dc|ac|cr|level|stage|recharge) ?[0-9]+(?:-[0-9]|(?! ?d ?[0-9]|[0-9]))",
     "number": rf"[0-9]+(?:\.[0-9]+|(?:,[0-9]{{3}})+)?|(?<!{LETTER})\.[0-9]+",
     "function": r"(?:abs|min|max|floor|ceil|round)(?= *\( *[-(0-9dmafcr])",
     "joiner": rf"plus(?: +(?:an +(?:extra|additional)|another))?(?!{LETTER})|(?:and|minus|times)(?!{LETTER})"
@@ -66,6 +66,8 @@ _ATTACK_BONUS = re.compile(
     r"| *(?:\[[^][]{0,20}\] *)?(?:\((?:[^()]|\([^()]{0,120}\)){0,200}\) *)?,? +damage:? +[0-9])"
     rf"|(?<=attack roll:) +({_BONUS})(?![0-9]| ?d[0-9])"
 )
+_ECHO = re.compile(r"\b([0-9]{1,3}d[0-9]{1,3}(?: ?[-+] ?[0-9]{1,3})?) (\(\1\))")
+"""Some notes print a roll again in brackets, as a button."""
 _DICE = re.compile(rf"(?<!{LETTER})[dwt] ?[0-9%]")
 
 
@@ -96,6 +98,7 @@ def _with_stray_closers(tokens: list[Token]) -> Iterator[Token]:
 def _without_markup(original: str) -> str:
     """Markdown's stars are no products, and a long dash beside a word is no minus."""
     marks = [span for match in _EMPHASIS.finditer(original) for span in (match.span(1), match.span(2))]
+    marks += [match.span(2) for match in _ECHO.finditer(original)]
     characters = list(folded(original).replace("\n", "\n" if "#" in original else " "))
     for start, stop in marks:
         characters[start:stop] = " " * (stop - start)

@@ -43,14 +43,14 @@ from oddsmith.notation.tree import (
     Repeat,
     Word,
     divides,
-    is_numbered_sum,
+    is_plain_sum,
 )
 from oddsmith.notation.walking import amounts, children, descendants, replaced, with_children
 
 Definitions = Sequence[tuple[str, Node]]
 Branches = list[tuple[int, AnyDistribution]]
 
-_EXACT = Fraction(0)
+_NO_ERROR = Fraction(0)
 _NODE_COST = 250
 _SPARE_BITS = 16
 """Several names may be cut off, and later arithmetic may magnify the error."""
@@ -99,7 +99,7 @@ class Evaluator:
             case PoolCall():
                 return self._pool_call(node)
             case Number() | Dice() | Group() | Negate() | Chain() | Call() | Compare() | Given():
-                if is_numbered_sum(node):
+                if is_plain_sum(node):
                     return odds_of(node)
                 plain = self._with_given_parts(node)
                 self.check(plain)
@@ -158,7 +158,7 @@ class Evaluator:
                 raise
             except OddsmithError:
                 pass  # The walk can do some keeps that a plain roll cannot, and says why if it cannot.
-        if is_numbered_sum(call.pool):
+        if is_plain_sum(call.pool):
             tally, _ = self._tally(call.pool, [call], call)
             return from_tally({cast(int, value): weight for (value,), weight in tally.items()})
         return self._naming([call.pool], call)
@@ -180,8 +180,8 @@ class Evaluator:
         uses = _uses(children(let))
         waiting = self._with_fixed_pools(let, uses)
         uses = uses if len(waiting) == len(let.definitions) else _uses([*waiting.values(), let.body])
-        rows, error_bound, outcomes = Rows({}, [1]), _EXACT, dict[str, int]()
-        # Otherwise every column is wanted to the end.
+        rows, error_bound, outcomes = Rows({}, [1]), _NO_ERROR, dict[str, int]()
+        # Unless one definition uses another, their order does not matter and no column can be dropped early.
         are_linked = len(waiting) > 1 and bool(_uses([*waiting.values(), *_arguments(chain(*uses.values()))]))
         while waiting:
             name = _next_definition(waiting, uses, rows) if are_linked else next(iter(waiting))
@@ -213,7 +213,7 @@ class Evaluator:
         definitions: dict[str, Node] = {}
         for name, value in let.definitions:
             fixed = value
-            if PoolCall in map(type, uses.get(name, ())) and not is_numbered_sum(value):
+            if PoolCall in map(type, uses.get(name, ())) and not is_plain_sum(value):
                 parts, fixed = self._named(rolled_parts(value), value)
                 definitions.update(parts)
             definitions[name] = fixed
@@ -227,17 +227,17 @@ class Evaluator:
 
     def _define(self, rows: Rows, name: str, value: Node, uses: Sequence[Node], let: Let) -> tuple[Rows, Fraction]:
         """With a column for each use of a name. Also gives the chance that cutting its explosions changes it."""
-        if is_numbered_sum(value) and {*map(type, _arguments(uses))} <= {Number}:
+        if is_plain_sum(value) and {*map(type, _arguments(uses))} <= {Number}:
             tally, _ = self._tally(value, uses, let)
-            return rows.joined(uses, [tally] * len(rows.weights)), _EXACT
+            return rows.joined(uses, [tally] * len(rows.weights)), _NO_ERROR
         if rows.knows(value):
-            return rows._replace(columns=rows.columns | {Name(name): rows.column(value)}), Fraction(0)
+            return rows._replace(columns=rows.columns | {Name(name): rows.column(value)}), _NO_ERROR
         if not _knows_arguments(rows, uses):
             uses = [Name(name), all_dice(Name(name))]
         inputs, arguments = _inputs(value, rows), _arguments(uses)
         columns = [rows.column(each) for each in (*inputs, *arguments)]
         keys = list(zip(*columns, strict=True)) if columns else [()] * len(rows.weights)
-        tallies, error_bound = {}, Fraction(0)
+        tallies, error_bound = {}, _NO_ERROR
         for key in dict.fromkeys(keys):
             numbers = map(Number, key[len(inputs) :])
             asked = [
@@ -266,8 +266,8 @@ class Evaluator:
 
     def _joint(self, pool: Node, asked: Sequence[views.View], bits: int) -> tuple[views.Tally, Fraction]:
         match pool:
-            case Dice(Number(number), Number(sides)) if is_numbered_sum(pool):
-                return views.tally_of([DiceGroup(uniform(1, sides), number)], (), asked), _EXACT
+            case Dice(Number(number), Number(sides)) if is_plain_sum(pool):
+                return views.tally_of([DiceGroup(uniform(1, sides), number)], (), asked), _NO_ERROR
         for part in (pool, *(pool.members if isinstance(pool, Group) and pool.pooled else ())):
             self.check(part)
         return views.joint(layouts_of(pool, self.odds), asked, bits)
@@ -334,7 +334,7 @@ def _arguments(uses: Iterable[Node]) -> list[Node]:
 
 
 def _may_explode(node: Node) -> bool:
-    return not is_numbered_sum(node) and any(
+    return not is_plain_sum(node) and any(
         isinstance(each, Given) or (isinstance(each, Dice) and each.modifiers) for each in descendants(node)
     )
 

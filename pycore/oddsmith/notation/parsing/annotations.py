@@ -77,7 +77,8 @@ class Annotations:
         scanner = self.scanner
         if _REPEATS.match(scanner.text, start) and (times := scanner.text[:start].split()[-1]).isdigit():
             roll = scanner.typed(start + 1)
-            repeated = scanner.splice(0, scanner.at, f"repeat({times}, {roll})", f"the sum of {times} rolls")
+            meaning = f"the sum of {times} {'roll' if times == '1' else 'rolls'}"
+            repeated = scanner.splice(0, scanner.at, f"repeat({times}, {roll})", meaning)
             once = scanner.splice(0, scanner.at, roll, "one roll")
             message = "Some bots repeat a roll with #, but here it starts a comment."
             raise scanner.refusal(message, start, repeated, once, stop=start + 1)

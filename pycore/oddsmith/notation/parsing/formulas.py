@@ -37,11 +37,13 @@ class FormulaParser(Parser):
     def parse(self) -> Node:
         scanner = self.scanner
         self.axes: tuple[Axis, ...] = ()
+        title = ""
         if "for" in scanner.text and (sweep := find_end(scanner.text, 0, "sweep")):
-            self.axes = read_sweep(scanner, sweep.start())
+            self.axes, title = read_sweep(scanner, sweep.start())
         tree = self._block() if scanner.peek().isdigit() else self._block_with_opening()
         if scanner.peek():
             raise unexpected(scanner)
+        self.annotations.comment = title or self.annotations.comment
         remark_on_range(scanner, tree)
         for axis in self.axes:
             if not any(name.text == axis.name for name in scanner.marked.values()):

@@ -209,7 +209,8 @@ class ModifierReader(CountReader):
         elif keep.count == 0 if keep.kind[0] == "k" else keep.count >= dice:
             scanner.note(f"{quoted(scanner.typed(start))} leaves no dice, which makes 0.")
         elif keep.kind[0] == "k" and keep.count > dice:
-            scanner.note(f"{quoted(scanner.typed(start))} asks for more dice than there are, so all {dice} are kept.")
+            kept = "the one die is" if dice == 1 else f"all {dice} are"
+            scanner.note(f"{quoted(scanner.typed(start))} asks for more dice than there are, so {kept} kept.")
         self.modifiers.append(keep)
 
     def _reroll(self, name: str, start: int) -> None:

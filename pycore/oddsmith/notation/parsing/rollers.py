@@ -35,9 +35,10 @@ def remark_on_product(scanner: Scanner, first: Node, rest: Sequence[tuple[str, N
         message = f"Only the {first.value} is multiplied."
         scanner.note(message, scanner.splice(side_start, first.span[1], total, "multiply the total"))
     elif isinstance(first, Number) and isinstance(rest[0][1], Dice) and _TIMES.match(scanner.text, first.span[1]):
+        often = "once" if first.value == 1 else f"{first.value} times"
         repeated = f"repeat({first.value}, {scanner.typed(rest[0][1].span[0], stop)})"
         scanner.note(
-            f'"{first.value}x" multiplies one roll. Some bots roll it {first.value} times.',
+            f'"{first.value}x" multiplies one roll. Some bots roll it {often}.',
             scanner.splice(start, stop, repeated, "separate rolls, added"),
         )
 

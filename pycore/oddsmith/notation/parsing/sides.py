@@ -5,6 +5,8 @@ import re
 from oddsmith.notation.parsing.scanner import Scanner
 from oddsmith.notation.tree import FUDGE, Faces, Node, Number
 
+DIGIT_DICE = frozenset([66, 666])
+"""Some games read these as six-sided dice, one for each digit."""
 _FACE = re.compile(r" *([-+]?) *(?=[0-9])")
 _THROUGH = re.compile(r" *(?:\.\.\.?|…)")
 
@@ -23,7 +25,7 @@ def read_sides(scanner: Scanner, start: int) -> Node | Faces:
     if count == 0:
         percentile = scanner.splice(at, scanner.at, "100", "a percentile die") if scanner.at - at == 2 else ""
         raise scanner.refusal("A die needs at least 1 side.", start, percentile)
-    if count in {66, 666}:
+    if count in DIGIT_DICE:
         _note_digits(scanner, count, start, at)
     return Number(count)
 

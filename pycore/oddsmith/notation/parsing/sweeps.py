@@ -15,6 +15,7 @@ from oddsmith.notation.tree import Name
 _AXIS = re.compile(rf"\s*(?:for|,|and)\s+?({NAME}) +in(?!\w)|,({NAME}) +in(?!\w)")
 _VALUE = re.compile(r" *([-+]?) *(?=[0-9])")
 _THROUGH = re.compile(r" *(?:\.\.\.?|…|to(?= ))")
+_COMMENT = re.compile(r"[^\S\n]*#([^\n]*)")
 _EXAMPLE = "Write them as in: for N in 1..10, or: for S in {4, 6, 8}."
 
 
@@ -24,8 +25,11 @@ class Axis(NamedTuple):
     span: Span
 
 
-def read_sweep(scanner: Scanner, start: int) -> tuple[Axis, ...]:
-    """It defines its names, and is then cut off the text, so that the formula before it can be read."""
+def read_sweep(scanner: Scanner, start: int) -> tuple[tuple[Axis, ...], str]:
+    """Its axes, and any comment that ends its line.
+
+    It defines its names, and is then cut off the text, so that the formula before it can be read.
+    """
     scanner.at, scanner.is_formula = start, True
     axes: list[Axis] = []
     while match := scanner.take(_AXIS):
@@ -41,8 +45,9 @@ def read_sweep(scanner: Scanner, start: int) -> tuple[Axis, ...]:
         )
     if prod(len(axis.values) for axis in axes) > MOST_CELLS:
         raise too_large(f"That is past the limit of {MOST_CELLS:,} cells in a sweep", axes, scanner.original)
+    comment = _COMMENT.match(scanner.text, scanner.at)
     scanner.at, scanner.text = 0, scanner.text[:start]
-    return tuple(axes)
+    return tuple(axes), scanner.typed(*comment.span(1)) if comment else ""
 
 
 def too_large(cause: str, axes: Sequence[Axis], text: str) -> LimitError:
