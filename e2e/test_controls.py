@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
-from e2e.app import PATIENCE_MS, link, native, seeded
+from e2e.app import PATIENCE_MS, PHONE, link, native, seeded
 from oddsmith.calculators import CALCULATORS
 
 
@@ -120,11 +120,15 @@ def test_roll_again_forgets_the_seed_and_keeps_the_focus(app):
 def test_a_chart_reads_out_by_key_and_by_pointer(app):
     app.show("dice", expression="2d4")
     plot, readout = app.page.locator(".plot"), app.page.locator(".readout")
-    for key, words in (("ArrowRight", "2: 6.25%"), ("ArrowRight", "3: 12.5%"), ("End", "8: 6.25%")):
+    for key, words in (
+        ("ArrowRight", "2 · Chance: 6.25%"),
+        ("ArrowRight", "3 · Chance: 12.5%"),
+        ("End", "8 · Chance: 6.25%"),
+    ):
         plot.press(key)
         expect(readout).to_contain_text(words)
     plot.locator(".target").nth(3).hover()
-    expect(readout).to_contain_text("5: 25%")
+    expect(readout).to_contain_text("5 · Chance: 25%")
 
 
 def test_answers_and_refusals_are_announced(app):
@@ -157,16 +161,40 @@ def test_copying_without_the_clipboard_interface(visitor):
 @pytest.mark.parametrize(("kind", "encoding"), [("csv", "utf-8-sig"), ("svg", "utf-8")])
 def test_a_download_reaches_the_disk(app, downloads, kind, encoding):
     text = app.show("dice", expression="2d4 # Épée").exported(kind, "odds")
-    assert app.page.evaluate("spy.fileName") == f"oddsmith-dice-odds.{kind}"
+    assert app.page.evaluate("spy.fileName") == f"dice_Épée_odds.{kind}"
     app.page.locator(f"[data-export={kind}][value=odds]").click()
     assert arrives(text.encode(encoding), downloads)
 
 
-def test_a_table_keeps_its_scroll_through_an_edit_but_not_for_a_link(app):
+def test_a_long_table_opens_in_the_page_and_stays_open_through_an_edit_but_not_for_a_link(app):
+    app.page.set_viewport_size(PHONE)
     table = app.show("dice", expression="20d6").page.locator("[data-section=odds] .table")
-    table.evaluate("table => table.scrollTo(0, 300)")
+    rows, fractions = table.locator("th[scope=row]:visible"), table.locator("small:visible")
+    assert (rows.count(), fractions.count()) == (10, 0)
+    app.button("Show all 101 rows").click()
+    app.button("Show fractions").click()
+    assert table.evaluate("table => table.scrollHeight - table.clientHeight") == 0
     app.field("expression").fill("21d6")
     app.answers("73.5")
-    assert table.evaluate("table => table.scrollTop") > 200
+    assert (rows.count(), fractions.count()) == (106, 106)
+    app.button("Show fewer rows").click()
+    assert rows.count() == 10
+    expect(app.button("Show all 106 rows")).to_be_in_viewport()
     app.show("dice", expression="22d6")
-    assert table.evaluate("table => table.scrollTop") == 0
+    assert (rows.count(), fractions.count()) == (10, 0)
+
+
+def test_the_view_switch_keeps_the_sample_and_the_focus_and_joins_the_link(app):
+    thrown = app.show("dice", expression="40d100").page.locator(".thrown").text_content()
+    expect(app.page.locator("form [name=view]").first).to_be_hidden()
+    app.button("At least").press("Enter")
+    expect(app.button("At least")).to_have_attribute("aria-pressed", "true")
+    app.has_focus_on("[data-view=at-least]")
+    assert app.page.locator(".thrown").text_content() == thrown
+    app.links_to("#expression=40d100&view=at-least")
+    # Words have no views, and the choice waits for the next roll that has.
+    app.field("expression").fill('if d6 > 2 then "hit" else "miss"')
+    expect(app.button("At least")).to_have_count(0)
+    app.field("expression").fill("2d6")
+    app.follow("").follow("dice/").answers("7")
+    expect(app.button("At least")).to_have_attribute("aria-pressed", "true")

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from fractions import Fraction
 from itertools import product
 from xml.etree import ElementTree
@@ -123,7 +124,7 @@ def test_a_word_stays_text(ending):
 @pytest.mark.parametrize("text", ["d20 >= 9 vs d20 >= 12", "d20 >= 9 vs d20 >= 12 vs (2d6) >= 8"])
 def test_several_tests_are_percentages_for_people(text):
     report = written(text, "text")
-    assert "Highest chance: 1d20 >= 9  60%" in report
+    assert re.search(r"1d20 >= 9 +60%", report.splitlines()[1 + (text.count("vs") == 1)])
     assert "verage" not in report
     assert "beats" not in report
     assert [row["mean"]["fraction"] for row in document(text)["tables"]["statistics"]][:2] == ["3/5", "9/20"]

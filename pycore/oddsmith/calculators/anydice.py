@@ -1,12 +1,22 @@
 """The dice calculator's second form, for AnyDice programs."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from oddsmith.budget import DEFAULT_LIMITS, charge
 from oddsmith.calculators.form import Calculator, Example, Field
 from oddsmith.calculators.report import Figure, Missing, Remark, Report, Section, Series, Table, chance, plural
-from oddsmith.calculators.sections import MOST_ROWS, VIEW, odds_section, percentiles, side_by_side, summary
+from oddsmith.calculators.sections import (
+    ENDS,
+    MOST_ROWS,
+    VIEW,
+    charts_alike,
+    odds_section,
+    percentiles,
+    side_by_side,
+    summary,
+)
 from oddsmith.errors import OddsmithError
 
 if TYPE_CHECKING:
@@ -34,11 +44,14 @@ def report(values: dict[str, Any]) -> Report:
             sections = [odds_section("odds", "Every result", "Result", series, view=view, ways=True)]
         else:
             average, figures = average._replace(label=f"Average of {series[0].name}"), []
-            sections = [side_by_side("Output", series), *_charts(series, view)]
+            sections = [*_charts(series, view), side_by_side("Output", series)]
         sections.append(percentiles("Output", series)._replace(folded=len(series) > _LINES_IN_A_CHART))
     sections.append(Section("outputs", records=_records(outputs)))
     question = next(iter(outputs)) if len(outputs) == 1 else plural(len(outputs), "output", "outputs")
-    return Report(question, average, tuple(figures), tuple(sections), _RULES, remarks=_remarks(outputs))
+    leading = ENDS if figures else ()
+    return Report(
+        question, average, tuple(figures), tuple(sections), _RULES, remarks=_remarks(outputs), leading=leading
+    )
 
 
 def _named(outputs: Sequence["Output"]) -> dict[str, "Output"]:
@@ -67,17 +80,17 @@ def _records(named: Mapping[str, "Output"]) -> Table:
 
 def _charts(series: Sequence[Series], view: str) -> list[Section]:
     """A few outputs to a chart, in groups as even as they can be."""
-    charts = -(-len(series) // _LINES_IN_A_CHART)
-    size = -(-len(series) // charts)
+    count = -(-len(series) // _LINES_IN_A_CHART)
     most = max(20, min(MOST_ROWS, _MOST_CELLS // len(series)))
+    if count == 1:
+        return [odds_section("odds", "Every result", "Result", series, view=view)]
+    starts = [-(-index * len(series) // count) for index in range(count + 1)]
+    groups = [series[start:stop] for start, stop in pairwise(starts)]
     sections = []
-    for index, start in enumerate(range(0, len(series), size)):
-        group = series[start : start + size]
-        key, title = "odds", "Every result"
-        if charts > 1:
-            key, title = f"odds_{index + 1}", " to ".join(dict.fromkeys((group[0].name, group[-1].name)))
-        section = odds_section(key, title, "Result", group, view=view, most=most)
-        sections.append(section._replace(folded=index >= _OPEN_CHARTS))
+    for number, (group, chart) in enumerate(zip(groups, charts_alike("Result", groups, view, most), strict=True), 1):
+        title = f"{group[0].name} to {group[-1].name}"
+        section = odds_section(f"odds_{number}", title, "Result", group, view=view, most=most, chart=chart)
+        sections.append(section._replace(folded=number > _OPEN_CHARTS))
     return sections
 
 
@@ -125,7 +138,7 @@ _MATCHES = """function: most alike in ROLL:s {
 output [most alike in 5d6] named "of a kind"
 """
 _POOLS = """loop N over {1..12} {
-  output [count {5, 6} in Nd6] named "[N] dice"
+  output [count {5, 6} in Nd6] named "[N]d6"
 }
 """
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from oddsmith.calculators.attack_lines import offer_to_open
 from oddsmith.calculators.form import Calculator, Example, Field
 from oddsmith.calculators.readings import notes_on, read_as
 from oddsmith.calculators.report import ReadAs, Remark, Report, Sample, Section, Series, chance
@@ -68,6 +69,8 @@ def _notes(entries: Sequence[Entry]) -> Iterator[Remark]:
             if not rewrites or (note.text, rewrites) not in offered:
                 yield note._replace(text=opening + note.text, rewrites=rewrites)
             offered.add((note.text, rewrites))
+    if len(entries) == 1:
+        yield from offer_to_open(entries[0].checked.text, entries[0].reading)
 
 
 def _sharing(entries: Sequence[Entry]) -> Iterator[Remark]:
@@ -96,7 +99,7 @@ def _with_samples(answer: Report, entries: Sequence[Entry], series: Sequence[Ser
         samples.append(Sample(name, rolled, seed, chance(below), chance(above), is_test(entry.checked.result)))
     title = "A sample roll" if len(entries) == 1 else "Sample rolls"
     sections = [Section("samples", title, samples=tuple(samples))] if samples else []
-    return answer._replace(remarks=(*answer.remarks, *remarks), sections=(*sections, *answer.sections))
+    return answer._replace(remarks=(*answer.remarks, *remarks), sections=(*answer.sections, *sections))
 
 
 CALCULATOR = Calculator(

@@ -124,6 +124,8 @@ def _table(edition: int, spends: list[str], results: Mapping[str, ShadowrunHits]
         frozenset((spends.index(spend), 0) for spend in best),
         fractions="" if edition == 6 else next(iter(unknown))[0],
         marked_means="Best",
+        caption="Your chances and average hits with each option."
+        + (" Costs are in Edge points." if edition == 6 else ""),
     )
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from oddsmith.calculators.edge import USES, adviser
 from oddsmith.calculators.form import Calculator, Example, Field, Variant
-from oddsmith.calculators.opposed import charts, left_out, outcomes
+from oddsmith.calculators.opposed import charts, left_out, outcomes, with_verdict
 from oddsmith.calculators.report import Amount, Figure, Remark, Report, chance, plural
 from oddsmith.errors import LimitError
 from oddsmith.games.hits import EDGE_COSTS, MINIMUMS, SHRINK_POOL, ShadowrunHits, shadowrun_hits
@@ -29,7 +29,8 @@ def report(values: dict[str, Any]) -> Report:
     except LimitError:
         remarks.append(left_out("Edge adviser"))
     rules = _rules(values["edition"], values["spend"], values["opponent_dice"] is not None)
-    return Report(_question(values), headline, tuple(figures), tuple(sections), rules, remarks=tuple(remarks))
+    answer = Report(_question(values), headline, tuple(figures), tuple(sections), rules, remarks=tuple(remarks))
+    return with_verdict(answer, result, "hits")
 
 
 def _pool(dice: int, limit: int | None, edition: int) -> str:
@@ -67,9 +68,9 @@ def _remarks(values: dict[str, Any], result: ShadowrunHits) -> list[Remark]:
         remarks.append(Remark("The 6th edition has no limits, so the limit given is not applied."))
     if most is not None and threshold > most:
         capped = edition != 6 and values["limit"] == most
-        cause = f"The {_LIMIT_NAMES[edition]} allows" if capped else "These dice give"
-        text = f"{cause} {plural(most, 'hit', 'hits')} at most, so they cannot reach {threshold:,}."
-        remarks.append(Remark(f"{text} They can if you {USES[edition]['push'].action}."))
+        cause = f"The {_LIMIT_NAMES[edition]} allows" if capped else "This pool gives"
+        text = f"{cause} {plural(most, 'hit', 'hits')} at most, so you cannot reach {threshold:,}."
+        remarks.append(Remark(f"{text} You can if you {USES[edition]['push'].action}."))
     return remarks
 
 

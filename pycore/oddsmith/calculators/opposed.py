@@ -1,9 +1,11 @@
 """What both Shadowrun calculators show of a test, opposed or not."""
 
 import operator
+from fractions import Fraction
 
-from oddsmith.calculators.report import Figure, Remark, Section, Series, chance
+from oddsmith.calculators.report import Figure, Remark, Report, Section, Series, chance
 from oddsmith.calculators.sections import Goal, odds_section
+from oddsmith.calculators.verdicts import lead
 from oddsmith.errors import LimitError
 from oddsmith.exact.distribution import Distribution
 from oddsmith.games.hits import ShadowrunHits
@@ -15,11 +17,28 @@ def outcomes(result: ShadowrunTest | ShadowrunHits, needed: str) -> list[Figure]
     if result.win is None or result.tie is None or result.lose is None:
         return [Figure("success", "Chance to succeed", chance(result.success))]
     return [
-        Figure("win", "Chance to win the opposed test", chance(result.win)),
+        Figure("win", "Chance to win", chance(result.win)),
         Figure("tie", "Tie", chance(result.tie)),
         Figure("lose", "Lose", chance(result.lose)),
         Figure("success", f"At least {needed}, ignoring the opponent", chance(result.success)),
     ]
+
+
+def with_verdict(report: Report, result: ShadowrunTest | ShadowrunHits, noun: str) -> Report:
+    """In an opposed test, win, tie and lose stand together, and a sentence says who is favoured."""
+    if result.win is None or result.tie is None or result.lose is None or result.net is None:
+        return report
+    sign = lead(result.win, result.lose)
+    winners, losers = ("You", "them") if sign > 0 else ("They", "you")
+    if not sign:
+        verdict = "Even: each side wins as often."
+    elif lead(result.net.mean, Fraction(0)) == -sign:
+        verdict = f"{winners} win more often, but average fewer {noun}."
+    elif abs(result.win - result.lose) <= result.tie:
+        verdict = f"{winners} win more often, unless ties go to {losers}."
+    else:
+        verdict = f"{winners} win more often, whoever gets the ties."
+    return report._replace(leading=("tie", "lose"), verdict=verdict)
 
 
 def charts(noun: str, ours: Distribution, needed: int, net: Distribution | None) -> tuple[list[Section], list[Remark]]:

@@ -33,6 +33,20 @@ def outcome_ranges(rolls: Sequence[Distribution], most: int) -> list[OutcomeRang
         outcomes = _outcomes(dists, ranges, most)
     low, high = min(low for low, _ in ranges), max(high for _, high in ranges)
     rows = _bins(dists, low, high, most) if outcomes is None else [OutcomeRange(each, each) for each in outcomes]
+    return _with_open_ends(rows, dists, low, high)
+
+
+def in_groups(rolls: Sequence[Distribution], places: Sequence[OutcomeRange], most: int) -> list[OutcomeRange]:
+    """Rows of equal width, in place of rows that each have one outcome."""
+    dists = [unwrap(odds) for odds in rolls]
+    low, *_, high = (end for place in (places[0], places[-1]) for end in place if end is not None)
+    return _with_open_ends(_bins(dists, low, high, most), dists, low, high)
+
+
+def _with_open_ends(
+    rows: list[OutcomeRange], dists: Sequence[AnyDistribution], low: int, high: int
+) -> list[OutcomeRange]:
+    """The first and last rows take in whatever lies beyond them."""
     if any(dist.min is None or dist.min < low for dist in dists):
         rows[0] = OutcomeRange(None, rows[0].high)
     if any(dist.max is None or dist.max > high for dist in dists):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from oddsmith.calculators.form import Calculator, Example, Field
-from oddsmith.calculators.opposed import charts, left_out, outcomes
+from oddsmith.calculators.opposed import charts, left_out, outcomes, with_verdict
 from oddsmith.calculators.report import (
     Amount,
     Chance,
@@ -70,7 +70,8 @@ def report(values: dict[str, Any]) -> Report:
             sections.append(section)
         except LimitError:
             remarks.append(left_out(name))
-    return Report(question, headline, tuple(figures), tuple(sections), rules, remarks=tuple(remarks))
+    answer = Report(question, headline, tuple(figures), tuple(sections), rules, remarks=tuple(remarks))
+    return with_verdict(answer, result, "successes")
 
 
 def _remarks(dice: int, target: int, needed: int) -> list[Remark]:
@@ -97,6 +98,7 @@ def _nearby(dice: int, target: int, needed: int, rerolls: int) -> Section:
         tuple((pool, *(chances[pool, each] for each in targets)) for pool in pools),
         frozenset({(pools.index(dice), targets.index(target) + 1)}),
         shaded=True,
+        caption="The chance to succeed, by the number of dice and the target number (TN).",
     )
     records = Table(
         (("dice", "Dice"), ("target", "Target"), ("success", "Chance")),
@@ -110,38 +112,80 @@ def _needed(target: int, needed: int, rerolls: int) -> Section:
     percents = (50, 75, 90, 95)
     pools = (dice_needed(Fraction(percent, 100), target, needed, rerolls, _MOST_DICE_SOUGHT) for percent in percents)
     row = tuple(Missing(f"over {_MOST_DICE_SOUGHT:,}") if pool is None else pool for pool in pools)
-    table = Table(tuple((f"p{percent}", f"{percent}%") for percent in percents), (row,))
+    caption = "The fewest dice that give at least this chance to succeed."
+    table = Table(tuple((f"p{percent}", f"{percent}%") for percent in percents), (row,), caption=caption)
     records = Table((("percent", "Chance"), ("dice", "Dice")), tuple(zip(percents, row, strict=True)))
     title = f"Dice needed for {plural(needed, 'success', 'successes')} at target {target}"
     return Section("dice_needed", title, table=table, records=records)
 
 
 def _formula(dice: int, target: int, needed: int, rerolls: int) -> Section:
-    throws = throws_needed(target)
-    ways, total = 6 * throws + 1 - target, 6**throws
-    steps = [
-        Formula(
-            "Reaching {} takes c = {} of one die, all but the last a 6. "
-            "So a die succeeds with p = (6c + 1 − T) / 6^c = {}/{}, which is {}.",
-            (target, plural(throws, "throw", "throws"), ways, total, chance(one_die(target))),
-        ),
-        Formula(
-            "At least {0} of {1} is a binomial tail: the sum, for k from {0} to {1}, of "
-            "C({1}, k) × p^k × (1 − p)^({1} − k). That is {2}.",
-            (needed, dice, _success(dice, target, needed, 0)),
-        ),
-        Formula(
-            'The "grand unified" formula counts the same throws by the die n that brings the last success needed. With '
-            "B = 6c + 1 = {0} and A = 6^c − B = {1}, it is the sum, for n from {2} to {3}, of "
-            "C(n − 1, {2} − 1) × (T + A)^(n − {2}) × (B − T)^{2} / 6^(c × n), where T + A = {4} and B − T = {5}. "
-            "Copies that say T − A have a typo.",
-            (6 * throws + 1, total - 6 * throws - 1, needed, dice, total - ways, ways),
-        ),
-    ]
+    steps = [_one_die(target), *_whole_pool(dice, target, needed)]
     if rerolls:
-        text = "With rerolls, p becomes 1 − (1 − p)^{}. Less the rerolls that all ones forbids, that gives {}."
-        steps.append(Formula(text, (rerolls + 1, _success(dice, target, needed, rerolls))))
-    return Section("formula", "How it is worked out", formulas=tuple(steps), folded=True)
+        text = (
+            "With {}, a die fails only if it fails {} times running, so p becomes 1 − (1 − p)^{}. A first throw of "
+            "all ones may not be rerolled, and with that taken off the chance is {}."
+        )
+        tries = rerolls + 1
+        steps.append(
+            Formula(text, (plural(rerolls, "reroll", "rerolls"), tries, tries, _success(dice, target, needed, rerolls)))
+        )
+    return Section(
+        "formula", "How it is worked out", formulas=(*steps, *_as_one_sum(dice, target, needed)), folded=True
+    )
+
+
+def _one_die(target: int) -> Formula:
+    sixes = throws_needed(target) - 1
+    face, success = target - 6 * sixes, chance(one_die(target))
+    opening = "Each die is compared with the target on its own, and a 6 is thrown again and added. To reach {0}, "
+    if not sixes:
+        text = "a die must show {0} or more. Its chance of that is p = {1}/6, or {2}."
+        return Formula(opening + text, (target, 7 - face, success))
+    text = "a die must show {1} and then {2} or more. Its chance of that is p = {3} × {4}/6, or {5}."
+    run, odds = ("a 6", "1/6") if sixes == 1 else (f"{sixes:,} sixes in a row", f"(1/6)^{sixes}")
+    return Formula(opening + text, (target, run, face, odds, 7 - face, success))
+
+
+def _whole_pool(dice: int, target: int, needed: int) -> list[Formula]:
+    success = _success(dice, target, needed, 0)
+    if dice == 1:
+        return [Formula("There is only one die, so that is the chance of the test too.")]
+    if needed == 1:
+        text = (
+            "One success is enough, so the test fails only if every die does. It succeeds with 1 − (1 − p)^{}, or {}."
+        )
+        return [Formula(text, (dice, success))]
+    text = (
+        "The chance that exactly k of the {0} dice succeed is C({0}, k) × p^k × (1 − p)^({0} − k), where C({0}, k) is "
+        "the number of ways to choose which k they are. You need {1} or more, and those chances add up to {2}."
+    )
+    return [Formula(text, (dice, needed, success))]
+
+
+def _as_one_sum(dice: int, target: int, needed: int) -> list[Formula]:
+    throws = throws_needed(target)
+    bound, total = 6 * throws + 1, 6**throws
+    return [
+        Formula(
+            'Players pass around a "grand unified" formula that does both steps at once, without rerolls. Picture the '
+            "dice thrown one by one: the test is won at the die, number n, that brings the last success needed. The "
+            "formula adds up the chance of that for each n from S to D: "
+            "C(n − 1, S − 1) × (T + A)^(n − S) × (B − T)^S / 6^(c × n)."
+        ),
+        Formula(
+            "Here D = {} is the number of dice, S = {} the successes needed, T = {} the target, and c = {} the throws "
+            "that a die needs to reach it. C(n − 1, S − 1) counts the ways to place the earlier successes. "
+            "B = 6c + 1 = {} and A = 6^c − B = {} are shorthand: of the 6^c = {} ways that a die's throws can fall, "
+            "the successes number B − T = {} and the failures T + A = {}. The sum is {}, as before.",
+            (
+                *(dice, needed, target, throws),
+                *(bound, total - bound, total, bound - target, total - bound + target),
+                _success(dice, target, needed, 0),
+            ),
+        ),
+        Formula("Some copies have T − A in place of T + A. That is a typo, and can give a chance of over 100%."),
+    ]
 
 
 CALCULATOR = Calculator(

@@ -12,10 +12,11 @@ from oddsmith.render.size import joined
 def as_markdown(report: Report) -> str:
     figures = [
         f"- {markdown_text(label)}: **{markdown_text(format_cell(value))}**{_in_brackets(format_exact(value))}"
-        for _, label, value in (report.headline, *report.figures)
+        for _, label, value in wording.figures(report)
     ]
     opening = [
         f"# {markdown_text(report.question)}",
+        *([markdown_text(report.verdict)] if report.verdict else []),
         "\n".join(figures),
         *map(markdown_text, wording.paragraphs(report)),
     ]
@@ -43,11 +44,13 @@ def _section(section: Section) -> Iterator[str]:
         yield markdown_text(name + wording.thrown(sample))
         yield markdown_text(wording.sample_caption(sample))
     if section.faces:
-        yield "\n".join(f"- {markdown_text(line)}" for line in wording.face_runs(section.faces))
+        yield "\n".join(f"- {markdown_text(line)}" for line in wording.face_runs(section.faces, section.criticals))
     if table := section.table:
+        if table.caption:
+            yield markdown_text(table.caption)
         yield "\n".join(_table(table))
-        if table.marked and table.marked_means:
-            yield f"In bold: {markdown_text(table.marked_means)}"
+        if table.marked:
+            yield f"In bold: {markdown_text(wording.marks(table))}"
 
 
 def _table(table: Table) -> Iterator[str]:

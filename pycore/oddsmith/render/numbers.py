@@ -183,7 +183,7 @@ def format_cell(cell: Cell) -> str:
             return words
         case Modes(outcomes):
             listed = len(outcomes) <= _MOST_LISTED
-            return ", ".join(map(whole, outcomes)) if listed else f"{len(outcomes):,} results tie"
+            return ", ".join(map(whole, outcomes)) if listed else f"{len(outcomes):,}-way tie"
         case Record(fields):
             return ", ".join(f"{printable(name)} = {format_cell(value)}" for name, value in fields)
         case _:

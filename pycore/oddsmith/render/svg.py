@@ -21,6 +21,7 @@ COLOURS = ("#0f766e", "#b4530a", "#5b4bc4", "#be185d", "#1d6fb8", "#5f6b12")
 # Lines differ in their dashes too, so that they can be told apart without colour.
 _DASHES = ("none", "9 5", "2 4", "12 4 2 4", "5 3", "16 6", "2 3 2 9", "9 3 2 3 2 3", "1 7", "20 3", "5 9", "5 3 12 3")
 _AXIS_CHARACTERS = 34  # what fits along the axis on the narrowest phone
+_FEW_LINES = 4  # as many as are quickly switched off one by one
 _STEPS = [step * 10.0**power for power in range(-9, 0) for step in (1, 2, 2.5, 5)]
 
 
@@ -35,7 +36,7 @@ class _Scale(NamedTuple):
 
 def as_svg(chart: Chart) -> str:
     """For a page, which leaves room on the left for the scale."""
-    label = escape(f"{chart.y_label} by {chart.x_label}. The table has the same figures.")
+    label = escape(f"{chart.y_label} by {_x_title(chart)}. The table has the figures.")
     return (
         f'<svg width="100%" height="{_HEIGHT}" overflow="visible" role="img" aria-label="{label}" font-size="12" '
         f'fill="{_INK}">{"".join(_drawing(chart))}</svg>'
@@ -44,7 +45,7 @@ def as_svg(chart: Chart) -> str:
 
 def as_svg_file(chart: Chart, title: str) -> str:
     """Complete in itself, with its title and legend."""
-    entries = legend(chart)
+    entries = _legend(chart)
     height = 44 + _HEIGHT + 20 * len(entries) + 10
     key = "".join(
         f'<g transform="translate(60 {48 + _HEIGHT + 20 * row})">{swatch}<text x="36" y="10">{name}</text></g>'
@@ -65,7 +66,7 @@ def svg_file(title: str, height: int, drawing: str) -> str:
     )
 
 
-def legend(chart: Chart) -> list[tuple[str, str]]:
+def _legend(chart: Chart) -> list[tuple[str, str]]:
     """A small picture and an escaped name for each line, or for the two kinds of bar."""
     if len(chart.lines) > 1:
         marks = [(f'<path d="M0 6H28" {_stroke(index)}/>', name) for index, (name, _) in enumerate(chart.lines)]
@@ -80,6 +81,19 @@ def legend(chart: Chart) -> list[tuple[str, str]]:
         (f'<svg width="28" height="12" aria-hidden="true">{mark}</svg>', escape(printable(name)))
         for mark, name in marks
     ]
+
+
+def legend_html(chart: Chart) -> str:
+    """For a page, where each line's entry is a button that switches it on and off."""
+    entries = [swatch + name for swatch, name in _legend(chart)]
+    if len(chart.lines) > 1:
+        entries = [f'<button type="button" data-line aria-pressed="true">{entry}</button>' for entry in entries]
+    if len(chart.lines) > _FEW_LINES or chart.shared_peak:
+        entries.append('<button type="button" data-all-lines>Hide all</button>')
+    if chart.shared_peak:
+        entries.append('<button type="button" data-other-lines aria-expanded="false">Add from other charts</button>')
+    items = "".join(f"<li>{entry}</li>" for entry in entries)
+    return f'<ul class="legend">{items}</ul>' if items else ""
 
 
 def _stroke(index: int) -> str:
@@ -126,12 +140,12 @@ def _scale(values: Sequence[Sequence[float]]) -> _Scale:
 def _drawing(chart: Chart) -> Iterator[str]:
     unit = _unit(chart)
     values = [[_value(cell, unit) for cell in cells] for _, cells in chart.lines]
-    scale = _scale(values)
+    scale = _scale([*values, [_value(chart.shared_peak, unit)]] if chart.shared_peak else values)
     heights = [list(map(scale.y, own)) for own in values]
     yield from _axes(chart, scale, unit)
     # Marks are drawn in a box one unit wide for each place, which is then scaled to fit.
     count = len(chart.places)
-    is_one_bar = count == 1 and all(own == heights[0] for own in heights)
+    is_one_bar = count == 1 and not chart.shared_peak and all(own == heights[0] for own in heights)
     yield f'<svg width="100%" height="{_HEIGHT}" viewBox="0 0 {count} {_HEIGHT}" preserveAspectRatio="none">'
     yield from _bars(heights[0], scale.y(0), chart.successful) if is_one_bar or len(heights) == 1 else ()
     yield from _lines(heights) if len(heights) > 1 and not is_one_bar else ()
@@ -149,7 +163,7 @@ def _across(place: int, count: int) -> str:
 
 
 def _axes(chart: Chart, scale: _Scale, unit: Fraction | None) -> Iterator[str]:
-    yield f'<text x="-40" y="12">{escape(chart.y_label)}</text>'
+    yield f'<text x="-40" y="12">{escape(printable(chart.y_label))}</text>'
     for level in scale.levels:
         y = f"{scale.y(level):.1f}"
         label = amount(Fraction(f"{level:.3g}") * unit, 6) if unit else f"{100 * level:.3g}%"
@@ -157,7 +171,11 @@ def _axes(chart: Chart, scale: _Scale, unit: Fraction | None) -> Iterator[str]:
         yield f'<text x="-6" y="{y}" dy="4" text-anchor="end">{label}</text>'
     for place, label in _ticks(chart):
         yield f'<text x="{_across(place, len(chart.places))}" y="{_BASE + 17}" text-anchor="middle">{label}</text>'
-    yield f'<text x="50%" y="{_HEIGHT - 8}" text-anchor="middle">{escape(chart.x_label)}</text>'
+    yield f'<text x="50%" y="{_HEIGHT - 8}" text-anchor="middle">{escape(_x_title(chart))}</text>'
+
+
+def _x_title(chart: Chart) -> str:
+    return f"{chart.x_label}, {chart.x_note}" if chart.x_note else chart.x_label
 
 
 def _ticks(chart: Chart) -> list[tuple[int, str]]:
@@ -213,11 +231,13 @@ def _lines(heights: Sequence[Sequence[float]]) -> Iterator[str]:
 
 
 def _targets(chart: Chart) -> Iterator[str]:
-    """A clear column over each place, whose title gives its values."""
-    names = [printable(name) + " " if len(chart.lines) > 1 else "" for name, _ in chart.lines]
-    lines = [[name + format_cell(cell) for cell in own] for name, (_, own) in zip(names, chart.lines, strict=True)]
+    """A clear column over each place, whose title gives its values. Where there are several, each has a line."""
+    names = [f"\n{printable(name)}" if len(chart.lines) > 1 else "" for name, _ in chart.lines]
+    lines = [
+        [f"{name}: {format_cell(cell)}" for cell in own] for name, (_, own) in zip(names, chart.lines, strict=True)
+    ]
     for index, (place, *values) in enumerate(zip(map(format_cell, chart.places), *lines, strict=True)):
-        title = escape(f"{chart.x_label} {place}: {' · '.join(values)}")
+        title = escape(f"{chart.x_label} {place} · {printable(chart.y_label)}{''.join(values)}")
         yield (
             f'<rect class="target" x="{index}" y="{_TOP}" width="1" height="{_BASE - _TOP}" fill-opacity="0">'
             f"<title>{title}</title></rect>"

@@ -21,7 +21,8 @@ def as_text(report: Report) -> str:
 
 def _lines(report: Report) -> Iterator[str]:
     yield printable(report.question)
-    yield from _figures([report.headline, *report.figures])
+    yield from _wrapped(report.verdict)
+    yield from _figures(wording.figures(report))
     if prose := [line for paragraph in wording.paragraphs(report) for line in _wrapped(paragraph)]:
         yield from ("", *prose)
     for section in report.titled_sections:
@@ -45,8 +46,9 @@ def _section(section: Section) -> Iterator[str]:
     for sample in section.samples:
         yield wording.thrown(sample)
         yield from _wrapped(wording.sample_caption(sample))
-    yield from wording.face_runs(section.faces)
+    yield from wording.face_runs(section.faces, section.criticals)
     if section.table:
+        yield from _wrapped(section.table.caption)
         yield from _table(section.table, with_bars=section.chart is not None)
 
 
@@ -71,12 +73,13 @@ def _table(table: Table, with_bars: bool) -> list[str]:
         if key == table.fractions and any(fractions := [short_fraction(cell) for cell in cells]):
             columns.append(_padded(["", *fractions], str.ljust))
         if key == table.fractions and with_bars:
-            bars = _bars(cells)
+            bars = [printable(heading), *_bars(cells)]
     if bars:
-        columns.append(["", *bars])
+        columns.append(bars)
     if any(column == 0 for _, column in table.marked):
         columns.insert(0, [" ", *("*" if (at, 0) in table.marked else " " for at in range(len(table.rows)))])
-    key_line = [f"* {table.marked_means}"] if table.marked and table.marked_means else []
+    mark = "[ ]" if any(column for _, column in table.marked) else "*"
+    key_line = [f"{mark} {wording.marks(table)}"] if table.marked else []
     return ["  ".join(row) for row in zip(*columns, strict=True)] + key_line
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from oddsmith.calculators.report import Cell, Chance, Named, Report, Sample
+from oddsmith.calculators.report import Cell, Chance, Figure, Named, Report, Sample, Table, plural
 from oddsmith.errors import OddsmithError, meaning_of
 from oddsmith.escaping import printable
 from oddsmith.notation.evaluation.rolled import Piece, pieces_of
@@ -15,6 +15,11 @@ VERDICTS = {"fails": "Always fails", "depends": "Depends on the bonus dice", "su
 
 _MOST_PIECES = 120
 _AROUND = 30
+
+
+def figures(report: Report) -> list[Figure]:
+    """The headline, those that join it, and then the rest."""
+    return [report.headline, *sorted(report.figures, key=lambda figure: figure.key not in report.leading)]
 
 
 def paragraphs(report: Report) -> Iterator[str]:
@@ -45,11 +50,24 @@ def is_words(cell: Cell) -> bool:
     return isinstance(cell, str | Named)
 
 
-def face_runs(faces: Sequence[Chance]) -> Iterator[str]:
+def marks(table: Table) -> str:
+    """What a table's marked rows or cells are."""
+    return table.marked_means or "As you asked"
+
+
+def face_runs(faces: Sequence[Chance], criticals: Sequence[tuple[Chance, Chance]]) -> Iterator[str]:
     """A line for each run of faces with the same verdict."""
-    for kind, run in groupby(range(1, len(faces) + 1), lambda face: verdict(faces[face - 1])):
+
+    def words(face: int) -> str:
+        possible = [each for each in criticals[face - 1] if each.high] if criticals else []
+        how = (
+            "" if not possible else ", critically" if possible[0].low == possible[0].total else ", at times critically"
+        )
+        return VERDICTS[verdict(faces[face - 1])].lower() + how
+
+    for kind, run in groupby(range(1, len(faces) + 1), words):
         first, *rest = run
-        yield f"{first}{f' to {rest[-1]}' if rest else ''}: {VERDICTS[kind].lower()}"
+        yield f"{first}{f' to {rest[-1]}' if rest else ''}: {kind}"
 
 
 def verdict(chance: Chance) -> str:
@@ -61,7 +79,7 @@ def sample_pieces(sample: Sample) -> tuple[Piece, ...]:
     if len(pieces) <= _MOST_PIECES:
         return pieces
     hidden = sum(not isinstance(piece, str) for piece in pieces[_MOST_PIECES:])
-    return (*pieces[:_MOST_PIECES], f" … and {hidden:,} more dice")
+    return (*pieces[:_MOST_PIECES], f" … and {plural(hidden, 'more die', 'more dice')}" if hidden else " …")
 
 
 def result(sample: Sample) -> str:

@@ -1,8 +1,9 @@
 // Reading a chart's values by pointer, touch or keyboard. The values are the titles that the core drew into it.
 
-import { around } from "./site.js";
+import { Lines, valuesAt } from "./lines.js";
+import { around, make } from "./site.js";
 
-/** @param {HTMLElement} main */
+/** @param {HTMLElement} main @returns {Lines} which must be told of each new answer */
 export function wireCharts(main) {
   for (const type of ["pointermove", "pointerdown"]) {
     main.addEventListener(type, (event) => {
@@ -15,17 +16,23 @@ export function wireCharts(main) {
   main.addEventListener("keydown", (event) => {
     const plot = around(event, ".plot");
     if (!plot || event.altKey || event.metaKey) return;
-    const now = targets(plot).findIndex((target) => target.classList.contains("selected"));
+    const now = selected(plot);
     const next = { ArrowLeft: now - 1, ArrowRight: now + 1, Home: 0, End: Infinity }[event.key];
     if (next === undefined) return;
     event.preventDefault();
     select(plot, next);
   });
+  return new Lines(main, readOut);
 }
 
-/** @param {HTMLElement} plot */
-function targets(plot) {
-  return [...plot.querySelectorAll(".target")];
+/** @param {Element} within */
+function targets(within) {
+  return [...within.querySelectorAll(".target")];
+}
+
+/** @param {Element} within */
+function selected(within) {
+  return targets(within).findIndex((target) => target.classList.contains("selected"));
 }
 
 /** @param {HTMLElement} plot @param {number} index */
@@ -35,5 +42,13 @@ function select(plot, index) {
   if (target.classList.contains("selected")) return;
   plot.querySelector(".selected")?.classList.remove("selected");
   target.classList.add("selected");
-  plot.parentElement?.querySelector(".readout")?.replaceChildren(target.textContent ?? "");
+  readOut(plot.closest(".chart") ?? plot);
+}
+
+/** @param {Element} chart */
+function readOut(chart) {
+  const place = selected(chart);
+  if (place < 0) return;
+  const parts = valuesAt(chart, place).flatMap((textContent) => [make("span", { textContent }), " "]);
+  chart.querySelector(".readout")?.replaceChildren(...parts);
 }

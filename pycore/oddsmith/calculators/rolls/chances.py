@@ -1,15 +1,28 @@
 """The answer for tests, and for formulas that give words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from oddsmith.calculators.report import Amount, Chance, Chart, Figure, Report, Section, Series, Table, chance, shortened
+from oddsmith.calculators.report import (
+    Amount,
+    Chance,
+    Chart,
+    Figure,
+    Points,
+    Report,
+    Section,
+    Series,
+    Table,
+    chance,
+    shortened,
+)
 from oddsmith.calculators.rolls.entries import Entry
 from oddsmith.calculators.rolls.totals import highest, question_of, several_totals
 from oddsmith.calculators.sections import Goal, odds_section
+from oddsmith.calculators.verdicts import lead
 from oddsmith.errors import quoted
 from oddsmith.exact.arithmetic import RELATIONS
-from oddsmith.exact.bounds import Value
+from oddsmith.exact.bounds import Value, ends
 from oddsmith.notation.printing import expression
 from oddsmith.notation.tree import Compare, Number
 
@@ -20,7 +33,9 @@ def one_test(entry: Entry, series: Series, view: str) -> Report:
     test, success, failure = entry.checked.result, chance(series.odds.exactly(1)), chance(series.odds.exactly(0))
     headline, against = Figure("chance", "Chance", success), Figure("chance_against", "Chance against", failure)
     if not isinstance(test, Compare):
-        bars = _bars("odds", "Every result", "Result", ("Succeeds", "Fails"), [(series.name, (success, failure))])
+        bars = _bars(
+            "odds", "Chance of each result", "Result", ("Succeeds", "Fails"), [(series.name, (success, failure))]
+        )
         return Report(series.name, headline, (against,), (bars._replace(series=(series,)),))
     left, right = (entry.series(expression(side), side) for side in (test.left, test.right))
     target = right.odds.min
@@ -43,14 +58,29 @@ def several_tests(entries: Sequence[Entry], series: Sequence[Series], view: str)
     values = {each.name: each.odds.exactly(1) for each in series}
     label, best = highest("Highest chance", values)
     line = "Chance", tuple(map(chance, values.values()))
-    bars = _bars("chances", "Side by side", "Roll", tuple(values), [line], "Chance of success")
+    bars = _bars("chances", "Chance of success", "Roll", tuple(values), [line], "Chance of success")
     records = Table((("name", "Roll"), ("chance", "Chance")), tuple(zip(values, line[1], strict=True)))
-    return Report(
+    answer = Report(
         totals.question,
         Figure("highest_chance", shortened(label, _LONGEST_LABEL), chance(best)),
         (),
         (*(section._replace(title="") for section in totals.sections), bars._replace(records=records)),
         records=(totals.headline, *totals.figures),
+    )
+    return _two_tests(answer, values) if len(values) == 2 else answer
+
+
+def _two_tests(answer: Report, values: Mapping[str, Value]) -> Report:
+    """The likelier one leads, with the other and the difference beside it."""
+    (likelier, high), (other, low) = sorted(values.items(), key=lambda each: ends(each[1]), reverse=True)
+    return answer._replace(
+        headline=answer.headline._replace(label=shortened(likelier, _LONGEST_LABEL)),
+        figures=(
+            Figure("lowest_chance", shortened(other, _LONGEST_LABEL), chance(low)),
+            Figure("difference", "Difference (points)", Points(high - low)),
+        ),
+        leading=("lowest_chance", "difference"),
+        verdict=f"{likelier} is more likely to succeed." if lead(high, low) else "Even: each is as likely to succeed.",
     )
 
 
@@ -73,7 +103,7 @@ def words(entries: Sequence[Entry], series: Sequence[Series]) -> Report:
         (("name", "Roll"), ("word", "Result"), ("chance", "Chance")),
         tuple((name, word, chance(value)) for name, own in rolls.items() for word, value in own.items()),
     )
-    bars = _bars("words", "Every result", "Result", every, lines, title)._replace(records=records)
+    bars = _bars("words", "Chance of each result", "Result", every, lines, title)._replace(records=records)
     headline = Figure("highest_chance", shortened(label, _LONGEST_LABEL), chance(best))
     return Report(question_of(entries), headline, (), (bars,))
 

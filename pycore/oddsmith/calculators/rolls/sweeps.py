@@ -1,6 +1,7 @@
 """The answer for a sweep: a shaded grid and its chart. With words and two names, each word has its own."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ from oddsmith.notation.tree import is_test
 _MOST_LINES = 12
 _MOST_CHANCES = 10 * MOST_CELLS
 _OPEN_GRIDS = 4
-_LONGEST_TITLE = 72
+_LONGEST_TITLE, _LONGEST_AXIS = 72, 40
 
 _Cells = tuple[Chance, ...] | tuple[Amount, ...]
 
@@ -120,9 +121,11 @@ def _section(key: str, entry: Entry, heading: str, kind: str, lines: Sequence[tu
     name = entry.reading.name if entry.checked.words else entry.name
     file_title = f"{shortened(name, max(20, _LONGEST_TITLE - len(title)))}: {title}" if name else title
     places = tuple(OutcomeRange(value, value) for value in first.values)
-    chart = Chart(
-        first.name, kind, places, tuple((shortened(line, _LONGEST_TITLE), own) for line, own in lines), title=file_title
-    )
+    drawn = tuple((shortened(line, _LONGEST_TITLE), own) for line, own in lines)
+    is_even = len({b - a for a, b in pairwise(first.values)}) <= 1
+    # Where each line is a word's, the legend names the word.
+    y_label = shortened(heading, _LONGEST_AXIS) if len(entry.checked.axes) > 1 else kind
+    chart = Chart(first.name, y_label, places, drawn, title=file_title, x_note="" if is_even else "not to scale")
     return Section(key, title, chart=chart, table=table, grid=table)
 
 
