@@ -2,6 +2,16 @@
 
 from playwright.sync_api import expect
 
+from e2e.app import PHONE
+
+FAULTY = "output d6\n" * 40 + f"output {'1 + ' * 30}NOPE\n" + "output d4\n" * 40
+PASTE = """(field, text) => {
+  field.focus();
+  field.value = text;
+  field.dispatchEvent(new InputEvent("input", { bubbles: true, inputType: "insertFromPaste" }));
+}"""
+SCROLLS = "field => [scrollY, field.scrollLeft, field.scrollTop, field.selectionStart]"
+
 
 def test_a_pasted_program_is_offered_to_the_editor(app):
     program = 'output 2d6 named "Épée & 50% #1"'
@@ -47,3 +57,31 @@ def test_endless_and_deep_programs_are_refused_and_python_lives(app):
         app.show("anydice", program=program)
         expect(app.page.locator("#program-error")).to_be_visible()
     assert app.workers() == workers
+
+
+def test_an_error_comes_into_view_unless_someone_is_typing(app):
+    def is_revealed():
+        expect(app.page.locator("#program-error")).to_be_in_viewport(ratio=0.99)
+        expect(mark).to_be_in_viewport(ratio=0.9)
+
+    app.page.set_viewport_size(PHONE | {"height": 460})
+    field, mark = app.field("program"), app.page.locator(".backdrop mark")
+    app.show("anydice", program=FAULTY)
+    is_revealed()
+
+    app.show("anydice")
+    field.evaluate(PASTE, FAULTY)
+    is_revealed()
+
+    field.press("ControlOrMeta+Home")
+    app.page.wait_for_function("() => document.querySelector('textarea').scrollTop < 20")
+    field.press("Space")
+    typing = field.evaluate(SCROLLS)
+    app.wait_for("main[data-state=error]")
+    assert field.evaluate(SCROLLS) == typing
+    expect(mark).not_to_be_in_viewport()
+
+    app.button("Show me").click()
+    is_revealed()
+    app.has_focus_on("[name=program]")
+    assert field.evaluate("field => field.selectionStart") == FAULTY.index("NOPE") + 1

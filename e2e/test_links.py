@@ -149,7 +149,7 @@ def test_moving_between_calculators_keeps_python_running(app):
         ("AnyDice", "anydice"),
         ("Shadowrun", "shadowrun"),
         ("4th–6th", "hits"),
-        ("Save", "save"),
+        ("d20", "save"),
     ):
         app.page.locator("nav").get_by_role("link", name=label, exact=True).click()
         app.wait_for(f"main[data-calculator={name}]").settled()

@@ -27,6 +27,20 @@ OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clie
 SMALL_TARGETS = """[...document.querySelectorAll("#page :is(a, button, summary, input:not([type=checkbox]))")]
   .filter((each) => each.checkVisibility() && !each.closest("h1, .home-card h2"))
   .filter((each) => each.offsetHeight < 40 || each.offsetWidth < 36).map((each) => each.outerHTML)"""
+# The parts of the headline that reach outside it, and the numbers anywhere that take more than one line.
+MISFITS = """() => {
+  const box = document.querySelector(".headline").getBoundingClientRect();
+  const outside = [...document.querySelectorAll("#headline :is(.label, .value, dt, dd, small)")].filter((each) => {
+    const { right, bottom } = each.getBoundingClientRect();
+    return right > box.right || bottom > box.bottom;
+  });
+  const broken = [...document.querySelectorAll(".value, [data-figure] dd")].filter((each) => {
+    const range = document.createRange();
+    range.selectNode(each.firstChild);
+    return new Set([...range.getClientRects()].map(({ top }) => top)).size > 1;
+  });
+  return [...outside, ...broken].map((each) => each.outerHTML);
+}"""
 LONG = "W" * 150
 AWKWARD = [
     ("dice", {"expression": f"1d6 # {LONG}\n1d8 # {LONG}\n3d6!"}),
@@ -96,6 +110,32 @@ def test_the_headline_stays_in_view_while_editing(app, size):
     expect(app.page.locator("[data-answer]")).to_be_in_viewport(ratio=1)
     headline = app.page.locator(".headline").bounding_box()
     assert app.field("hp").bounding_box()["y"] >= headline["y"] + headline["height"]
+
+
+def test_every_headline_fits_in_one_height_and_no_number_breaks(app):
+    places = set()
+    for name, inputs in [
+        ("save", {"damage": "8d6", "hp": "24"}),
+        ("save", {"damage": "10d6", "hp": "59"}),
+        ("dice", {"expression": "10d6 >= 59"}),
+        ("dice", {"expression": "1d1000*1000000000"}),
+        ("dice", {"expression": "2d6 # The greatsword of my paladin\n1d12 # The greataxe of her barbarian"}),
+        ("dice", {"expression": "9d6 vs 10"}),
+        ("attack", {}),
+    ]:
+        app.show(name, **inputs)
+        for width in (1280, 900, 320, 360):
+            app.page.set_viewport_size({"width": width, "height": 740})
+            assert app.page.evaluate(MISFITS) == []
+        places.add(app.page.locator(".headline").bounding_box()["height"])
+    assert len(places) == 1
+
+
+def test_on_a_phone_the_chart_of_ten_rolls_follows_the_form(app):
+    app.page.set_viewport_size(PHONE)
+    app.show("dice", expression="\n".join(f"{count}d6" for count in range(1, 11)))
+    form, chart = (app.page.locator(part).first.bounding_box() for part in ("form", ".plot"))
+    assert chart["y"] - form["y"] - form["height"] < 400
 
 
 def test_the_form_does_not_move_when_an_answer_gives_way_to_a_refusal(app):

@@ -1,8 +1,9 @@
 """A report's figures on a page: those in the headline, and the others in the summary."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
-from oddsmith.calculators.report import Figure, Report
+from oddsmith.calculators.report import Amount, Cell, Chance, Figure, Points, Report
 from oddsmith.escaping import printable
 from oddsmith.render.markup import LONGEST_SHOWN_FRACTION, numbers_html, small_html, text_html
 from oddsmith.render.numbers import decimal, format_cell, format_exact
@@ -15,6 +16,7 @@ _ROOMY, _FULL = 20, 26
 _LARGE, _ONE_COLUMN, _TWO_COLUMNS = 9, 7, 14
 _LONGEST_VERDICT = 76
 _LONGEST_FRACTION = 600
+_QUICK_TO_WRITE = 1 << 512
 
 
 def headline_html(report: Report) -> str:
@@ -29,7 +31,7 @@ def headline_html(report: Report) -> str:
         f'<div class="answer beside{len(leading)}{" crowded" if is_crowded else ""}">'
         f'<p class="result"><span class="label">{text_html(label)}</span> '
         f'<strong class="value" data-answer="{decimal(value) or 0}">{numbers_html(text)}</strong> '
-        f"{_short_fraction(report.headline)}</p>{beside}</div>"
+        f"{small_html(_short_fraction(value))}</p>{beside}</div>"
     )
 
 
@@ -44,15 +46,18 @@ def figures_html(report: Report) -> str:
     leading = _leading(report)
     others = "".join(_figure(figure) for figure in report.figures if figure not in leading)
     exact = [
-        (label, text)
+        (label, text, _short_fraction(value))
         for _, label, value in (report.headline, *report.figures)
         if (text := format_exact(value, _LONGEST_FRACTION))
     ]
-    html = f'<p class="verdict">{text_html(report.verdict)}</p>' if report.verdict and not _verdict_leads(report) else ""
+    html = (
+        f'<p class="verdict">{text_html(report.verdict)}</p>' if report.verdict and not _verdict_leads(report) else ""
+    )
     html += f'<dl class="figures">{others}</dl>' if others else ""
-    if any(len(text) > LONGEST_SHOWN_FRACTION for _, text in exact) or (exact and leading[_LEADING_IN_A_COLUMN:]):
+    if not all(short for _, _, short in exact) or (exact and leading[_LEADING_IN_A_COLUMN:]):
         items = "".join(
-            f"<dt>{text_html(label)}</dt><dd>{numbers_html(text).replace('/', '/<wbr>')}</dd>" for label, text in exact
+            f"<dt>{text_html(label)}</dt><dd>{numbers_html(text).replace('/', '/<wbr>')}</dd>"
+            for label, text, _ in exact
         )
         html += f'<details data-section="exact-values"><summary>Exact values</summary><dl>{items}</dl></details>'
     return html
@@ -85,10 +90,15 @@ def _figure(figure: Figure) -> str:
     size = ' class="widest"' if longest > _TWO_COLUMNS else ' class="wide"' if longest > _ONE_COLUMN else ""
     return (
         f'<div data-figure="{key}"{size}><dt>{text_html(label)}</dt>'
-        f"<dd>{numbers_html(text)} {_short_fraction(figure)}</dd></div>"
+        f"<dd>{numbers_html(text)} {small_html(_short_fraction(value))}</dd></div>"
     )
 
 
-def _short_fraction(figure: Figure) -> str:
-    text = format_exact(figure.value)
-    return small_html(text) if len(text) <= LONGEST_SHOWN_FRACTION else ""
+def _short_fraction(cell: Cell) -> str:
+    """Very long numbers are slow to reduce and write, so that is done only once, for the fold."""
+    match cell:
+        case Chance(total=size) | Amount(Fraction(denominator=size)) | Points(Fraction(denominator=size)):
+            text = format_exact(cell) if size < _QUICK_TO_WRITE else ""
+            return text if len(text) <= LONGEST_SHOWN_FRACTION else ""
+        case _:
+            return ""

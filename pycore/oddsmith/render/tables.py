@@ -10,6 +10,8 @@ from oddsmith.render.numbers import quotient, short_fraction
 from oddsmith.render.wording import is_words
 
 _SHADES = 5
+# A table that can scroll sideways cannot also keep its headings in view, so a long one repeats them.
+_ROWS_UNDER_HEADINGS = 25
 _LARGEST_DENOMINATOR = 10**24
 
 
@@ -29,7 +31,7 @@ def table_html(table: Table, section: Section) -> str:
     return (
         f'<div class="tabled">{caption}<div class="{classes}" tabindex="0" role="group" '
         f'aria-label="Table: {text_html(section.title)}"><table><thead><tr>{head}</tr></thead>'
-        f"<tbody>{''.join(_rows(table, shown, fractions))}</tbody></table></div>{buttons}</div>"
+        f"<tbody>{''.join(_rows(table, head, shown, fractions))}</tbody></table></div>{buttons}</div>"
     )
 
 
@@ -40,7 +42,7 @@ def _button(section: Section, part: str, opening: str, closing: str) -> str:
     )
 
 
-def _rows(table: Table, shown: set[int], fractions: dict[tuple[int, int], str]) -> Iterator[str]:
+def _rows(table: Table, head: str, shown: set[int], fractions: dict[tuple[int, int], str]) -> Iterator[str]:
     headed = len(table.rows) > 1 or table.shaded or is_words(table.rows[0][0])
     attributes = {place: f' class="shade{shade}"' for place, shade in _shades(table).items()} if table.shaded else {}
     for place in table.marked:
@@ -54,6 +56,8 @@ def _rows(table: Table, shown: set[int], fractions: dict[tuple[int, int], str]) 
         ]
         if headed:
             cells[0] = f'<th scope="row">{cell_html(row[0])}</th>'
+        if at and at % _ROWS_UNDER_HEADINGS == 0:
+            yield f'<tr class="headings" aria-hidden="true" data-extra>{head}</tr>'
         if at > first and at in shown and at - 1 not in shown:
             yield f'<tr class="gap" aria-hidden="true"><td colspan="{len(row)}">⋮</td></tr>'
         marked = ' class="marked"' * ((at, 0) in table.marked)

@@ -200,16 +200,14 @@ export class Calculator {
       if (answer) {
         this.view.showAnswer(answer);
         this.lines.restore();
-      } else if (refusals) this.view.showRefusals(refusals);
+      } else if (refusals) this.view.showRefusals(refusals, () => this.#goTo(refusals[0]));
       else this.#offerRetry("No answer", failure ?? "");
     });
     if (answer) this.#fill(this.#pasted);
-    if (!refusals) return;
     // Someone who has pasted into one field is not taken to another.
     const inUse = this.form.querySelector("input:focus, textarea:focus")?.getAttribute("name");
-    const refusal = refusals.find(({ field }) => field === inUse) ?? refusals[0];
-    this.view.showActivity("", { button: { label: "Show me", run: () => this.#goTo(refusal) } });
-    if (reveals && (!inUse || refusal.field === inUse)) this.#reveal(refusal);
+    const refusal = refusals?.find(({ field }) => !inUse || field === inUse);
+    if (reveals && refusal) this.#reveal(refusal);
   }
 
   /** @param {import("./engine.js").Refusal} refusal */

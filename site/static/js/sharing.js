@@ -32,7 +32,11 @@ export function wireSharing(main, link, engine, request) {
     const section = button.getAttribute("value") ?? "";
     try {
       if (what === "link") await copy(Promise.resolve(link()), "Link copied.");
-      else if (what) await copy(file("text").then(({ text }) => text), "Answer copied.");
+      else if (what)
+        await copy(
+          file("text").then(({ text }) => text),
+          "Answer copied.",
+        );
       else save(await file(format, section), format);
     } catch (error) {
       notify("sharing", error instanceof Error ? error.message : String(error));

@@ -52,8 +52,8 @@ export class View {
     cookbook?.removeAttribute("open");
   }
 
-  /** @param {import("./engine.js").Refusal[]} refusals one for each bad field */
-  showRefusals(refusals) {
+  /** @param {import("./engine.js").Refusal[]} refusals one for each bad field @param {() => void} goThere */
+  showRefusals(refusals, goThere) {
     this.#settle("error");
     const messages = refusals.map(({ field, html }) => {
       const message = find(`#${field}-error`, this.main);
@@ -65,6 +65,9 @@ export class View {
     });
     const labels = messages.map((each) => each.querySelector("b")?.textContent?.replace(/[,:].*/, ""));
     this.#sayInstead("No answer yet", `See the note${labels.length > 1 ? "s" : ""} at “${labels.join("”, “")}”.`);
+    this.headline.append(
+      make("button", { type: "button", className: "tool", textContent: "Show me", onclick: goThere }),
+    );
     speak(messages.map((each) => find("p", each).textContent).join(" "));
   }
 
