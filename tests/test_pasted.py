@@ -18,7 +18,6 @@ LINES = {
     "Hit: 14 (2d8 + 5) slashing damage, 7 (2d6) cold damage, and 3 (1d6) soup damage.": "2d8+5+2d6+1d6",
     "Melee ladle +26 (magical), Damage 2d8+13 bludgeoning, 1d6 persistent fire and 1d4 spirit": "2d8+13+1d6+1d4",
     "Melee flurry of spoons +18/+18/+13/+13/+8/+8/+11 (2d10)": "2d10",
-    "Melee bite +20; Damage 2d10 (2d10) piercing plus Grab": "2d10",
     "Stage 2 1d8 poison damage and sickened 1 (1 round)": "1d8",
     "Ladle. Melee Weapon Attack: +6 to hit, reach 10 ft., one cook. Hit: 12 (2d8 + 3) bludgeoning damage.": "2d8+3",
     "***Quill.*** *Ranged Attack Roll:* +4, range 20/60 ft. *Hit:* 5 (1d6 + 2) Piercing damage plus 7 (2d6) Ink "
@@ -215,3 +214,7 @@ def test_a_list_that_does_not_say_and_is_not_added(text, offers):
     with pytest.raises(OddsmithError) as raised:
         parse(text)
     assert raised.value.rewrites == offers
+
+
+def test_a_roll_that_is_printed_twice_counts_once():
+    assert parse("Melee bite +20; Damage 2d10+9 (2d10+9) piercing plus Grab") == parse("2d10+9")

@@ -53,13 +53,16 @@ def _down_within(damage: Distribution, hp: int) -> Iterator[tuple[int, Value]]:
     mean = ends(one.mean)[1]
     while mean and _MOST_ROWS * step * mean < 3 * hp // 2:
         step = step * 5 // 2 if str(step)[0] == "2" else 2 * step
-    total = each = one.repeat(step).clamp(high=hp)
-    for count in range(step, _MOST_ROWS * step + 1, step):
-        down = total.at_least(hp)
-        yield count, down
+    totals = [Distribution([0]), one.repeat(step).clamp(high=hp)]
+    for steps in range(1, _MOST_ROWS + 1):
+        # Comparing two halves of the fight is far quicker than adding them.
+        first, second = steps // 2, steps - steps // 2
+        if second == len(totals):
+            totals.append((totals[-1] + totals[1]).clamp(high=hp))
+        down = totals[first].beats(hp - 1 - totals[second])
+        yield steps * step, down
         if ends(down)[0] >= _NEARLY_SURE or not mean:
             return
-        total = (total + each).clamp(high=hp)
 
 
 def comparisons(attacks: Round) -> tuple[Section, Section]:
