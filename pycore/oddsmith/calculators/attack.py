@@ -29,7 +29,7 @@ def report(values: dict[str, Any]) -> Report:
     unused: dict[str, Any] = {"critical_on": 20} if values["rules"] == "pf2e" else {"penalty": 5}
     hp, attacks = values["hp"], round_of(**{name: x for name, x in (values | unused).items() if name != "hp"})
     result, readings = result_of(attacks, hp), d20.readings_of(values, _ROLLS)
-    goal = None if hp is None else Goal(operator.ge, hp, ("Down", "Still standing"))
+    goal = Goal(operator.ge, hp, ("Down", "Still standing")) if result.drop else None
     sections = [odds_section("damage", "Damage in a round", "Damage", [Series("Damage", result.damage)], goal=goal)]
     if hp is not None:
         sections.append(rounds_section(result.damage, hp))
@@ -38,9 +38,7 @@ def report(values: dict[str, Any]) -> Report:
     figures = _figures(result, values)
     return Report(
         _question(attacks, readings),
-        Figure(
-            "mean_damage", "Average damage" if values["attacks"] == 1 else "Average damage a round", figures[0].value
-        ),
+        Figure("mean_damage", "Average damage" if values["attacks"] == 1 else "Average per round", figures[0].value),
         figures[1:],
         tuple(sections),
         " ".join(_rules(attacks, readings, values["penalty"])),
@@ -107,7 +105,7 @@ def _remarks(attacks: Round, values: Mapping[str, Any]) -> Iterator[Remark]:
         yield from d20.raised_damage("on_miss", values["on_miss"])
 
 
-_ROUND, _EXTRA, _RULES = "Advantage, more attacks, hit points", "Extra damage", "Rule set and critical hits"
+_ROUND, _EXTRA, _RULES = "Attacks, advantage and HP", "Extra damage", "Rule set and critical hits"
 
 CALCULATOR = Calculator(
     name="attack",

@@ -103,7 +103,8 @@ def _worth(changes: dict[str, tuple[Round, Value]], now: Value) -> Section:
         for name, (own, mean) in changes.items()
     )
     columns = ("change", "With"), ("hit", "Chance to hit"), ("mean_damage", "Average damage"), ("difference", "Gain")
-    return table_section("worth", "What it is worth", Table(columns, rows))
+    caption = "The chance is the first attack's, and the gain is in average damage."
+    return table_section("worth", "What it is worth", Table(columns, rows, caption=caption))
 
 
 def _when_power_pays(roll: D20Roll, acs: range, usual: Sequence[Value], powered: Sequence[Value]) -> Formula:
@@ -132,5 +133,6 @@ def _across_acs(attacks: Round, acs: range, averages: dict[str, list[Value]]) ->
         (("ac", "AC"), *ROLL_NAMES.items()),
         tuple(zip(acs, *(own for _, own in lines), strict=True)),
         frozenset({(place, line + 1)}),
+        caption="The average damage of a round.",
     )
-    return Section("acs", "Average damage against other ACs", chart=chart, table=table, records=table, grid=table)
+    return Section("acs", "Against other ACs", chart=chart, table=table, records=table, grid=table)

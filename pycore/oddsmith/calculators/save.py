@@ -159,6 +159,7 @@ def _across_dcs(save: Save) -> Section:
         tuple(zip(dcs, *(chances for _, chances in lines), strict=True)),
         frozenset({(place, line + 1)}),
         fractions=save.roll,
+        caption="The chance to save.",
     )
     return Section("dcs", "Against other DCs", chart=chart, table=table, records=table)
 
