@@ -5,14 +5,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := node_modules/.bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
-PYTEST := $(BIN)/python -m pytest --numprocesses 2
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 LOCK := $(BIN)/uv pip compile --quiet --directory requirements --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
 
 SITE_TOOLS := .venv/.installed-oddsmith node_modules/.installed
 TEST_TOOLS := $(SITE_TOOLS) .venv/.installed-test
 
-.PHONY: serve build test test-firefox test-webkit lint format bench lock clean
+.PHONY: serve build test test-native test-firefox test-webkit lint format bench lock clean
 # Two pips at once would corrupt .venv.
 .NOTPARALLEL:
 
@@ -25,6 +25,10 @@ build: $(SITE_TOOLS)
 test: $(TEST_TOOLS)
 	$(BIN)/python -m e2e.browsers
 	$(PYTEST) $(ARGS)
+
+# All that needs neither a browser nor Node.
+test-native: .venv/.installed-oddsmith .venv/.installed-test
+	$(PYTEST) --ignore e2e --ignore tests/test_build.py $(ARGS)
 
 test-firefox: export ODDSMITH_BROWSER = firefox
 test-firefox: $(TEST_TOOLS)

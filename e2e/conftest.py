@@ -9,11 +9,19 @@ pytest.register_assert_rewrite("e2e.app")
 from builder.bundles import script  # noqa: E402
 from builder.release import STATIC, site_files, write_site  # noqa: E402
 from e2e.app import DESKTOP, PATIENCE_MS, App  # noqa: E402
-from e2e.browsers import browser_type, launch_options  # noqa: E402
+from e2e.browsers import browser_name, browser_type, launch_options  # noqa: E402
 from e2e.hosts import Host  # noqa: E402
+from e2e.snapshots import Snapshot  # noqa: E402
 
 # As on a plain http address. It spares the tests that are not about offline use from installing the site.
 _NO_SERVICE_WORKER = "delete Navigator.prototype.serviceWorker"
+# Chromium spends a second on each new profile's address bar, which it draws as web pages. This switch replaces
+# Playwright's own, so it repeats the features from that which could bear on a test.
+_UNUSED_FEATURES = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,DialMediaRouteProvider,GlobalMediaControls,"
+    "HttpsUpgrades,LensOverlay,MediaRouter,OptimizationHints,PaintHolding,ThirdPartyStoragePartitioning,Translate"
+)
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -47,12 +55,12 @@ def downloads(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def browser(playwright, downloads):
-    with browser_type(playwright).launch(downloads_path=downloads, **launch_options(playwright)) as launched:
+    options = launch_options(playwright) | {"args": [_UNUSED_FEATURES] if browser_name() == "chromium" else []}
+    with browser_type(playwright).launch(downloads_path=downloads, **options) as launched:
         yield launched
 
 
-def _app(context, url, *, installs=False):
-    page = context.new_page()
+def _app(page, url, *, installs=False):
     if not installs:
         page.add_init_script(_NO_SERVICE_WORKER)
     return App(page, url)
@@ -61,7 +69,13 @@ def _app(context, url, *, installs=False):
 @pytest.fixture(scope="session")
 def running(browser, site):
     with Host(site) as host, browser.new_context() as context:
-        yield _app(context, host.url).load("save/").settled()
+        yield _app(context.new_page(), host.url).load("save/").settled()
+
+
+@pytest.fixture(scope="session")
+def snapshot(browser, site):
+    with Host(site) as host, browser.new_context() as context:
+        return Snapshot.taken_from(_app(context.new_page(), host.url).load(""), host)
 
 
 @pytest.fixture
@@ -85,12 +99,17 @@ def host(site):
 
 
 @pytest.fixture
-def visitor(browser, host):
-    """Makes a page in a browser profile that has never seen the site."""
+def visitor(browser, host, request):
+    """Makes a page in a new browser profile, which holds nothing but Python's snapshot, or if `cold` not even that."""
     with ExitStack() as contexts:
-        yield lambda installs=False, **options: _app(
-            contexts.enter_context(browser.new_context(**options)), host.url, installs=installs
-        )
+
+        def visit(*, installs=False, cold=False, **options):
+            page = contexts.enter_context(browser.new_context(**options)).new_page()
+            if not cold:
+                request.getfixturevalue("snapshot").give_to(page, host)
+            return _app(page, host.url, installs=installs)
+
+        yield visit
 
 
 @pytest.fixture

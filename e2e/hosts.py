@@ -2,10 +2,22 @@
 
 from threading import Event
 
-from builder.server import Handler, Server
+from builder.server import HOST, Handler, Server
 
 
 class _Handler(Handler):
+    def do_GET(self):  # noqa: N802
+        # Outside the site: an empty page on its origin, and bytes on their way between a test and a page.
+        extras = {"/blank": ("blank.html", b'<link rel="icon" href="data:,">'), "/parcel": ("", self.server.parcel)}
+        if self.path in extras:
+            super().send_file(*extras[self.path])
+        else:
+            super().do_GET()
+
+    def do_PUT(self):  # noqa: N802
+        self.server.parcel = self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_headers("", 0)
+
     def send_file(self, name, content):
         host = self.server
         host.sent.append(name)
@@ -32,9 +44,11 @@ class Host(Server):
     """Each fault is a tuple of the endings of the file names that it strikes."""
 
     missing = cut = held = mislabelled = ()
+    parcel = b""
 
     def __init__(self, root):
         super().__init__(root, prefix="games/dice odds", handler=_Handler)
+        self.origin = f"http://{HOST}:{self.port}"
         self.sent = []
         self.released = Event()
 

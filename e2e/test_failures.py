@@ -52,7 +52,7 @@ def test_a_roll_that_kills_python_is_reported_and_the_next_is_answered(faulty):
 )
 def test_a_failed_download_can_be_tried_again(visitor, host, fault, file):
     setattr(host, fault, (file,))
-    app = visitor().load("save/#dc=11")
+    app = visitor(cold=True).load("save/#dc=11")
     gave_up(app)
     host.mend()
     app.button("Try again").click()
@@ -61,7 +61,7 @@ def test_a_failed_download_can_be_tried_again(visitor, host, fault, file):
 
 def test_the_offline_copy_is_saved_after_trying_again(visitor, host):
     host.cut = (".wasm",)
-    app = visitor(installs=True).load("save/#dc=11")
+    app = visitor(installs=True, cold=True).load("save/#dc=11")
     gave_up(app)
     expect(app.page.locator("#offline")).to_contain_text("Not saved")
     host.mend()
@@ -96,7 +96,7 @@ def test_a_missing_page_leads_back_with_the_inputs(visitor, host, offline):
 
 def test_a_stalled_download_is_given_up(visitor, host):
     host.held = (".wasm",)
-    app = visitor()
+    app = visitor(cold=True)
     app.page.clock.install()
     app.load("save/#dc=11").page.wait_for_function("() => document.querySelector('#progress').value > 0")
     # Each piece that is still on its way starts the wait anew.
@@ -109,26 +109,26 @@ def test_a_stalled_download_is_given_up(visitor, host):
 
 def test_mislabelled_webassembly_still_runs(visitor, host):
     host.mislabelled = (".wasm", ".zip", ".json")
-    visitor().load("save/#dc=11").answers("0.5")
+    visitor(cold=True).load("save/#dc=11").answers("0.5")
 
 
 def test_mislabelled_scripts_leave_the_baked_answer_and_a_message(visitor, host):
     host.mislabelled = (".js",)
-    app = visitor().load("save/")
+    app = visitor(cold=True).load("save/")
     expect(app.notices).to_contain_text("did not load")
     expect(app.field("dc")).to_have_value("15")
     assert app.main.get_attribute("data-state") == "static"
 
 
 def test_opened_as_a_file(visitor, site):
-    app = visitor()
+    app = visitor(cold=True)
     app.page.goto((site / "save/index.html").as_uri())
     expect(app.notices).to_contain_text("opened as a file")
     expect(app.headline).to_contain_text("30%")
 
 
 def test_blocked_storage(visitor):
-    app = visitor(installs=True)
+    app = visitor(installs=True, cold=True)
     app.page.add_init_script(BLOCK_STORAGE)
     app.load("save/").settled().enter("save", {"dc": "11"}).answers("0.5")
     expect(app.page.locator("#offline")).to_contain_text("lets sites store data")

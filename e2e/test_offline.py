@@ -35,7 +35,7 @@ def every_calculator_answers(app):
 
 @pytest.mark.parametrize("path", PATHS)
 def test_one_visit_to_any_page_saves_them_all(visitor, host, path):
-    app = visitor(installs=True).load(path).saved()
+    app = visitor(installs=True, cold=not path).load(path).saved()
     app.was_clean()
     host.stop()
     app.load(PATHS[PATHS.index(path) - 1]).settled().saved()

@@ -1,36 +1,21 @@
 """Python's memory is kept on the device after its first start, and later starts begin from that."""
 
-from urllib.parse import urlsplit
-
 import pytest
 
 from e2e.browsers import browser_name
+from e2e.snapshots import kept, kept_for_this_release
 
-KEPT = """async () => {
-  const names = (await caches.keys()).filter((name) => name.startsWith("oddsmith-python "));
-  const opened = await Promise.all(names.map((name) => caches.open(name)));
-  return (await Promise.all(opened.map((cache) => cache.keys()))).flat().map((request) => request.url);
-}"""
 DAMAGE = """async ([cacheName, address]) => (await caches.open(cacheName)).put(address, new Response("damaged"))"""
 
 
-def kept_for_this_release(app):
-    """Wait until it is stored, and give the address of every snapshot that is."""
-    release = app.page.evaluate("document.documentElement.dataset.app")
-    for _ in range(600):
-        if any(release in address for address in app.page.evaluate(KEPT)):
-            return app.page.evaluate(KEPT)
-        app.page.wait_for_timeout(100)
-    raise AssertionError("No snapshot was stored.")
-
-
 def test_starts_from_a_snapshot_roll_different_dice(visitor):
-    app = visitor().load("").settled()
+    app = visitor(cold=True).load("").settled()
     kept_for_this_release(app)
     rolls = set()
     for _ in range(2):
         app.load("").load("dice/#expression=20d100").answers("1010")
         rolls.add(app.page.locator(".thrown").inner_text())
+        assert app.workers() == 1
     assert len(rolls) == 2
 
 
@@ -54,11 +39,11 @@ def test_a_damaged_snapshot_is_replaced(visitor, host):
 
 @pytest.mark.skipif(browser_name() != "chromium", reason="Only Chromium lets a test set the storage quota.")
 def test_the_offline_copy_comes_first_where_there_is_no_room_for_both(visitor, host):
-    app = visitor(installs=True)
-    quota = {"origin": "http://" + urlsplit(host.url).netloc, "quotaSize": 22_000_000}
+    app = visitor(installs=True, cold=True)
+    quota = {"origin": host.origin, "quotaSize": 22_000_000}
     app.page.context.new_cdp_session(app.page).send("Storage.overrideQuotaForOrigin", quota)
     app.load("").saved()
-    assert app.page.evaluate(KEPT) == []
+    assert kept(app) == []
     host.stop()
     app.load("save/#dc=11").answers("0.5")
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.app import native
+from e2e.snapshots import kept_for_this_release
 from oddsmith.calculators import CALCULATORS
 
 ENDLESS = "1d6 # endless"
@@ -11,7 +12,7 @@ ENDLESS = "1d6 # endless"
 
 def test_each_page_holds_a_true_answer_without_its_scripts(visitor, host):
     host.missing = (".js",)
-    app = visitor()
+    app = visitor(cold=True)
     for name, calculator in CALCULATORS.items():
         app.load(calculator.path)
         assert app.main.get_attribute("data-state") == "static"
@@ -24,7 +25,7 @@ def test_each_page_holds_a_true_answer_without_its_scripts(visitor, host):
 
 def test_the_form_works_while_python_loads(visitor, host):
     host.held = (".wasm",)
-    app = visitor().load("save/")
+    app = visitor(cold=True).load("save/")
     app.page.wait_for_function("() => document.querySelector('#progress').value > 0")
     expect(app.page.locator("#progress")).to_be_visible()
     assert app.main.get_attribute("data-state") == "static"
@@ -41,7 +42,7 @@ def test_the_form_works_while_python_loads(visitor, host):
 
 def test_the_baked_answer_is_not_passed_off_as_a_links(visitor, host):
     host.held = (".wasm",)
-    app = visitor().load("save/#dc=11")
+    app = visitor(cold=True).load("save/#dc=11")
     expect(app.field("dc")).to_have_value("11")
     assert app.page.locator("[data-answer]").count() == 0
     expect(app.page.locator("#headline .value")).to_be_hidden()
@@ -78,6 +79,15 @@ def test_without_the_scripts_the_baked_answer_is_not_passed_off_and_edits_join_t
     app.answers("0.75" if "#" in path else "0.35")
 
 
+def test_python_starts_before_the_pages_scripts_arrive_and_they_take_it_over(visitor, host):
+    host.held = ("app.js",)
+    app = begin_to_load(visitor(cold=True), "save/#dc=11")
+    kept_for_this_release(app)
+    host.mend()
+    app.answers("0.5")
+    assert app.workers() == 1
+
+
 def test_scripts_that_stall_are_given_up_and_still_used_if_they_come(visitor, host):
     host.held = ("app.js",)
     app = visitor()
@@ -92,7 +102,7 @@ def test_scripts_that_stall_are_given_up_and_still_used_if_they_come(visitor, ho
 
 def test_a_page_that_breaks_off_does_not_answer_a_link(visitor, host):
     host.held = ("save/index.html",)
-    app = visitor()
+    app = visitor(cold=True)
     app.page.goto(f"{host.url}save/#dc=11", wait_until="commit")
     expect(app.wait_for("#headline .value").page.locator("#headline .value")).to_be_hidden()
 
@@ -109,7 +119,7 @@ def test_a_tap_on_the_navigation_shows_at_once(visitor, host):
 
 def test_the_home_page_shows_progress_until_it_works_offline(visitor, host):
     host.held = (".wasm",)
-    app = visitor(installs=True).load("")
+    app = visitor(installs=True, cold=True).load("")
     status = app.page.locator("main [data-offline]")
     app.page.wait_for_function("() => document.querySelector('main progress').value > 0.1")
     expect(status.locator("progress")).to_be_visible()

@@ -85,6 +85,15 @@ def test_the_runtime_skips_wasm_gc_on_ios(files, script):
     assert has_check, "This Pyodide does not check for iOS, where wasm-gc can crash the page."
 
 
+def test_the_runtime_keeps_the_exports_in_use_and_no_others(files):
+    [wasm] = [content for path, content in files.items() if path.endswith(".wasm")]
+    listing = "WebAssembly.Module.exports(new WebAssembly.Module(fs.readFileSync(0))).map((x) => x.name).join(' ')"
+    exported = set(subprocess.check_output(["node", "--print", listing], input=wasm).decode().split())
+    bound = set(re.findall(r'wasmExports\["(\w+)"\]', text_of(files, "pyodide.asm.js")))
+    assert {"malloc", "Py_Version"} <= bound <= exported
+    assert "lzma_index_encoder" not in exported
+
+
 def test_a_build_replaces_an_old_site_and_nothing_else(files, tmp_path):
     write_site(files | {"old.txt": b""}, tmp_path / "site")
     write_site(files, tmp_path / "site")
