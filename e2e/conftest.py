@@ -22,6 +22,8 @@ _UNUSED_FEATURES = (
     "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,DialMediaRouteProvider,GlobalMediaControls,"
     "HttpsUpgrades,LensOverlay,MediaRouter,OptimizationHints,PaintHolding,ThirdPartyStoragePartitioning,Translate"
 )
+# V8 optimises Python's interpreter in the background, which pays off only in a page that lives longer than a test's.
+_OPTIMISE_LATER = "--js-flags=--wasm-tiering-budget=1000000000"
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -55,7 +57,8 @@ def downloads(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def browser(playwright, downloads):
-    options = launch_options(playwright) | {"args": [_UNUSED_FEATURES] if browser_name() == "chromium" else []}
+    switches = [_UNUSED_FEATURES, _OPTIMISE_LATER] if browser_name() == "chromium" else []
+    options = launch_options(playwright) | {"args": switches}
     with browser_type(playwright).launch(downloads_path=downloads, **options) as launched:
         yield launched
 
