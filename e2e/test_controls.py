@@ -102,7 +102,7 @@ def test_the_dice_pad(app):
 
 
 def test_a_form_can_be_filled_by_keyboard_alone(app):
-    app.show("save").page.locator("h1").focus()
+    app.show("save").page.locator(".forms a").last.focus()
     for key in ("Tab", "1", "0", "Tab", "3", "Enter", "Tab", "ArrowRight"):
         app.page.keyboard.press(key)
     app.answers("0.91")

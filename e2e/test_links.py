@@ -142,7 +142,7 @@ def test_the_form_takes_no_edits_while_going_back_to_another_page(app):
 
 
 def test_moving_between_calculators_keeps_python_running(app):
-    workers = app.show("dice").show("shadowrun").follow("").workers()
+    workers = app.show("save").show("dice").show("shadowrun").follow("").workers()
     app.page.evaluate("globalThis.stayed = true")
     for label, name in (
         ("Dice", "dice"),
