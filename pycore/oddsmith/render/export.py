@@ -28,7 +28,9 @@ def export(
         return written(calculator, inputs, calculator.solve(inputs, seed), kind, section)
 
 
-def written(calculator: Calculator, inputs: Mapping[str, str], report: Report, kind: Format, section: str | None) -> str:
+def written(
+    calculator: Calculator, inputs: Mapping[str, str], report: Report, kind: Format, section: str | None
+) -> str:
     sections = [each for each in report.sections if not section or each.key == section]
     match kind:
         case "text":
