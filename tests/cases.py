@@ -198,7 +198,7 @@ REFUSED = [
     Refused("save", {"hp": "10"}, "damage", "need damage"),
     Refused("attack", {"damage": ""}, "damage", "This is needed"),
     Refused("attack", {"critical_on": "21"}, "critical_on", "20 or less"),
-    Refused("attack", {"attacks": "101"}, "attacks", "limit of 100"),
+    Refused("attack", {"attacks": "41"}, "attacks", "limit of 40"),
     Refused("dice", {"expression": "5d10x10"}, "expression", "Say which you mean"),
     Refused("dice", {"expression": "2d6\n(1d4"}, "expression", "never closed"),
     Refused("dice", {"expression": "99999999d99999999"}, "expression", "past the limit"),

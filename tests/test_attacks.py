@@ -12,6 +12,7 @@ import pytest
 from oddsmith import Distribution, LimitError, OddsmithError, attack, dice
 from oddsmith.bridge import page_answer
 from oddsmith.calculators import CALCULATORS
+from oddsmith.cli import main
 from oddsmith.render.export import export
 from tests.oracle import contains
 
@@ -137,7 +138,7 @@ def test_where_the_power_attack_stops_paying():
     stop = next(ac for ac in range(2, 30) if not pays(ac))
     again = next(ac for ac in range(stop, 40) if pays(ac))
     words = report(ac=14, modifier=7, damage="2d6+4")["explanations"]["worth"]
-    assert f"stops paying at AC {stop}, and pays again at AC {again}," in words
+    assert f"from AC 1 to {stop - 1}, and stops paying at {stop}. It pays again from AC {again}," in words
 
 
 def test_the_rounds_until_the_target_is_down():
@@ -198,7 +199,8 @@ def test_endless_rolls():
         ("roll", "double"),
         ("rules", "classic"),
         ("attacks", 0),
-        ("attacks", 101),
+        ("attacks", 41),
+        ("damage", "d20+5 vs AC 15"),
         ("critical_on", 1),
         ("critical_on", 21),
         ("penalty", -5),
@@ -216,7 +218,7 @@ def test_a_refusal_names_its_field(field, value):
 
 def test_a_round_that_is_too_large_is_refused():
     with pytest.raises(LimitError):
-        attack(15, damage="1000d100", attacks=100, once="d6")
+        attack(15, damage="1000d100", attacks=40, once="d6")
 
 
 LINES = {
@@ -227,17 +229,32 @@ LINES = {
         "penalty": "4",
         "critical_damage": "d10",
     },
+    "Melee Attack Roll: +7. Hit: 7 (1d8 + 3) Fire damage. Miss: 3 Fire damage.": {
+        "modifier": "7",
+        "rules": "5e",
+        "on_miss": "3",
+    },
+    "Beak +14 (`pf2:1`) (unarmed), **Damage** 1d8+3 piercing": {
+        "modifier": "14",
+        "rules": "pf2e",
+        "penalty": "5",
+        "critical_damage": "",
+    },
     "ladle +9/+4 melee (1d8+3/19-20)": {"modifier": "9"},
 }
 
 
 @pytest.mark.parametrize(("line", "inputs"), LINES.items())
-def test_an_attack_line_gives_the_forms_inputs(line, inputs):
-    assert attack(15, damage=line).damage == attack(15, int(inputs["modifier"]), damage="1d8+3").damage
+def test_an_attack_line_gives_the_forms_inputs(line, inputs, capsys):
+    options = {name: int(value) if name in {"modifier", "penalty"} else value for name, value in inputs.items()}
+    expected = attack(15, damage="1d8+3", attacks=3, **options).damage
+    assert attack(15, damage=line, attacks=3).damage == expected
+    assert main(["attack", "--ac", "15", "--attacks", "3", "--damage", line, "--json"]) == 0
+    assert exact(json.loads(capsys.readouterr().out)["answer"]["mean_damage"]) == expected.mean
     assert attack(15, 0, damage=line).hit == Fraction(3, 10)
     link = page_answer(CALCULATORS["dice"], {"expression": line})["fields"]["expression"]
     address = link.partition('href="../attack/#')[2].partition('"')[0].replace("&amp;", "&")
-    assert dict(parse_qsl(address)) == {"damage": line, **inputs}
+    assert dict(parse_qsl(address, keep_blank_values=True)) == {"damage": line, **inputs}
     assert "data-fill" not in page_answer(ATTACK, {"damage": line, **inputs})["fields"]["damage"]
     differing = page_answer(ATTACK, {"damage": line, **inputs, "modifier": "1"})["fields"]["damage"]
     assert f'data-fill="modifier={inputs["modifier"]}"' in differing
@@ -250,6 +267,14 @@ def test_what_a_line_holds_and_we_do_not_count_is_said():
     assert "not counted: fatal, sweep." in notes("Melee pick +9 (fatal d10, sweep), Damage 1d6+4 piercing")
     assert "rule set pf2e" in notes("Melee pick +9, Damage 1d6+4 piercing")
     assert "3.5" in notes("pick +9 melee (1d6+4/x4)")
+    assert "taken as 0. If it is +7" in notes("Longsword +7, 1d8+4 slashing")
+
+
+def test_each_choice_of_a_line_keeps_its_bonus():
+    with pytest.raises(OddsmithError) as raised:
+        attack(15, damage="Melee Weapon Attack: +3 to hit. Hit: 4 (1d6 + 1) damage, or 5 (1d8 + 1) with two hands.")
+    choices = [attack(15, damage=each).damage for each in raised.value.rewrites]
+    assert choices == [attack(15, 3, damage=each).damage for each in ("1d6+1", "1d8+1")]
 
 
 def test_a_hidden_field_is_not_refused():

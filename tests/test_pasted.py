@@ -218,3 +218,13 @@ def test_a_list_that_does_not_say_and_is_not_added(text, offers):
 
 def test_a_roll_that_is_printed_twice_counts_once():
     assert parse("Melee bite +20; Damage 2d10+9 (2d10+9) piercing plus Grab") == parse("2d10+9")
+
+
+def test_the_loss_of_an_ability_is_no_damage():
+    assert parse("ladle +10 melee (1d8+5/19-20 plus 1 point of Constitution drain)") == parse("1d8+5")
+    assert parse("Melee touch +6 (1d6 cold plus 1d4 Con damage)") == parse("1d6")
+
+
+def test_dice_for_each_level_need_the_level():
+    with pytest.raises(OddsmithError, match="may change the roll"):
+        parse("The soup deals 1d6 points of fire damage per caster level (maximum 10d6).")

@@ -59,7 +59,7 @@ WRITING_WORK = 20_000_000
 """Further steps that are kept for writing it out."""
 MOST_ROLLS = 12
 """Rolls in one report of the dice calculator."""
-MOST_ATTACKS = 100
+MOST_ATTACKS = 40
 """Attacks in one round."""
 MOST_CELLS = 1_000
 """Cells in one sweep."""

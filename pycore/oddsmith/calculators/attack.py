@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from oddsmith.calculators import d20
-from oddsmith.calculators.attack_lines import remarks_on_line
+from oddsmith.calculators.attack_lines import implied_inputs, remarks_on_line
 from oddsmith.calculators.attack_sections import ROLL_NAMES, comparisons, rounds_section
 from oddsmith.calculators.form import Calculator, Example, Field, Variant
 from oddsmith.calculators.report import Figure, Remark, Report, Series, chance, shortened
 from oddsmith.calculators.sections import Goal, odds_section, summary
 from oddsmith.errors import errors_for_field
-from oddsmith.games.attacks import MINIMUMS, RULES, Attack, Round, result_of, round_of
+from oddsmith.games.attack_lines import options_in
+from oddsmith.games.attacks import DEFAULTS, MINIMUMS, RULES, Attack, Round, result_of, round_of
 from oddsmith.notation.reading import Reading
 
 _ROLLS = {
@@ -25,9 +26,14 @@ _LONGEST_DAMAGE = 40
 
 
 def report(values: dict[str, Any]) -> Report:
+    options, hp = options_in(values["damage"]), values["hp"]
+    arguments = {name: value for name, value in values.items() if name != "hp"}
+    if values["modifier"] is None:
+        arguments["modifier"] = options.get("modifier", DEFAULTS["modifier"])
     # The other rule set's field is hidden, so it must not be refused.
-    unused: dict[str, Any] = {"critical_on": 20} if values["rules"] == "pf2e" else {"penalty": 5}
-    hp, attacks = values["hp"], round_of(**{name: x for name, x in (values | unused).items() if name != "hp"})
+    hidden = "critical_on" if values["rules"] == "pf2e" else "penalty"
+    arguments[hidden] = MINIMUMS[hidden]
+    attacks = round_of(**arguments)
     result, readings = result_of(attacks, hp), d20.readings_of(values, _ROLLS)
     goal = Goal(operator.ge, hp, ("Down", "Still standing")) if result.drop else None
     sections = [odds_section("damage", "Damage in a round", "Damage", [Series("Damage", result.damage)], goal=goal)]
@@ -43,7 +49,11 @@ def report(values: dict[str, Any]) -> Report:
         tuple(sections),
         " ".join(_rules(attacks, readings, values["penalty"])),
         d20.shown_readings(readings, values, _ROLLS),
-        (*remarks_on_line(readings["damage"], values), *_remarks(attacks, values), *d20.notes_on_all(readings, _ROLLS)),
+        (
+            *remarks_on_line(readings["damage"], options, values),
+            *_remarks(attacks, values),
+            *d20.notes_on_all(readings, _ROLLS),
+        ),
         leading=("hit", "critical"),
     )
 
@@ -75,11 +85,12 @@ def _question(attacks: Round, readings: Mapping[str, Reading]) -> str:
 
 
 def _rules(attacks: Round, readings: Mapping[str, Reading], penalty: int) -> Iterator[str]:
-    if attacks.rules == "5e":
+    if attacks.weapon.rules == "5e":
         lowest = attacks.first.critical_on
         faces = "20" if lowest == 20 else f"{lowest} to 20"
         yield f"5e rules: a natural 1 misses, and a natural {faces} is a critical hit."
-        yield f"That throws the dice twice: {attacks.damage.twice_text}."
+        if twice := attacks.weapon.damage.critical_text:
+            yield f"That throws the dice twice: {twice}."
     else:
         yield "Pathfinder 2e rules: 10 over or under the AC is critical, and a natural 20 or 1 moves the result a step."
         yield "A critical hit doubles the damage."
@@ -88,19 +99,20 @@ def _rules(attacks: Round, readings: Mapping[str, Reading], penalty: int) -> Ite
             yield f"The second attack has {penalty} less to hit{later}."
     if "critical_damage" in readings:
         yield f"A critical hit also adds {readings['critical_damage']}, which is not doubled."
-    if attacks.once:
-        doubled = f"as {attacks.once.twice_text}" if attacks.rules == "5e" else "doubled"
-        yield f"The round's first hit adds {readings['once']}, {doubled} if it is critical."
+    if attacks.weapon.once:
+        twice = "twice that" if attacks.weapon.rules == "pf2e" else attacks.weapon.once.critical_text
+        yield f"The round's first hit adds {readings['once']}{twice and f', or {twice} if it is critical'}."
     if "on_miss" in readings:
-        yield f"A miss deals {readings['on_miss']}{', and a critical miss nothing' if attacks.rules == 'pf2e' else ''}."
+        exception = ", and a critical miss nothing" if attacks.weapon.rules == "pf2e" else ""
+        yield f"A miss deals {readings['on_miss']}{exception}."
     if attacks.first.lucky:
         yield d20.LUCK
 
 
 def _remarks(attacks: Round, values: Mapping[str, Any]) -> Iterator[Remark]:
     # With damage once a round, only the sum is raised.
-    if not attacks.once:
-        yield from d20.raised_damage("damage", values["damage"], 1 if attacks.rules == "pf2e" else 0)
+    if not attacks.weapon.once:
+        yield from d20.raised_damage("damage", values["damage"], 1 if attacks.weapon.rules == "pf2e" else 0)
     if values["on_miss"].strip():
         yield from d20.raised_damage("on_miss", values["on_miss"])
 
@@ -192,6 +204,7 @@ CALCULATOR = Calculator(
         ),
     ),
     report=report,
+    implied=implied_inputs,
     menu=d20.MENU,
     tab="Attack",
     size_field="damage",

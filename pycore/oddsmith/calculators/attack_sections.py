@@ -1,9 +1,9 @@
 """The charts and tables of an attack's report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import groupby
+from itertools import count, groupby
 
 from oddsmith.budget import Budget
 from oddsmith.calculators.d20 import nearby_dcs
@@ -12,8 +12,10 @@ from oddsmith.calculators.sections import table_section
 from oddsmith.errors import LimitError
 from oddsmith.exact.bounds import Value, ends
 from oddsmith.exact.distribution import Distribution
-from oddsmith.games.attacks import DamageRoll, Round
-from oddsmith.games.d20 import FACES, D20Roll
+from oddsmith.games.attacks import Round
+from oddsmith.games.d20 import D20Roll
+from oddsmith.games.weapons import DamageRoll
+from oddsmith.notation.reading import dice
 
 ROLL_NAMES = {
     "straight": "Straight",
@@ -22,7 +24,7 @@ ROLL_NAMES = {
     "triple": "Best of three",
 }
 _POWER_ATTACK = "\N{MINUS SIGN}5/+10"
-_MOST_ROWS = 20
+_MOST_ROWS, _MOST_SEARCHED = 20, 100
 _FEW, _NEARLY_SURE = Fraction(1, 4), Fraction(999, 1000)
 _WORK_FOR_ROUNDS = 10_000_000
 
@@ -39,8 +41,8 @@ def rounds_section(damage: Distribution, hp: int) -> Section:
     title, notes = f"Down from {hp:,} HP", (Formula(ending),) if ending else ()
     if not rows:
         return Section("rounds", title, formulas=notes)
-    counts, chances = [count for count, _ in rows], tuple(chance(value) for _, value in rows)
-    places = tuple(OutcomeRange(count, count) for count in counts)
+    counts, chances = [rounds for rounds, _ in rows], tuple(chance(value) for _, value in rows)
+    places = tuple(OutcomeRange(each, each) for each in counts)
     chart = Chart("Within this many rounds", "Chance to be down", places, (("Chance to be down", chances),))
     columns = ("rounds", "Within rounds"), ("down", "Chance to be down")
     table = Table(columns, tuple(zip(counts, chances, strict=True)), fractions="down")
@@ -49,10 +51,9 @@ def rounds_section(damage: Distribution, hp: int) -> Section:
 
 def _down_within(damage: Distribution, hp: int) -> Iterator[tuple[int, Value]]:
     """A long fight goes in steps of several rounds."""
-    one, step = damage.clamp(high=hp), 1
-    mean = ends(one.mean)[1]
-    while mean and _MOST_ROWS * step * mean < 3 * hp // 2:
-        step = step * 5 // 2 if str(step)[0] == "2" else 2 * step
+    one = damage.clamp(high=hp)
+    mean, round_numbers = ends(one.mean)[1], (each * 10**power for power in count() for each in (1, 2, 5))
+    step = next(each for each in round_numbers if not mean or _MOST_ROWS * each * mean >= 3 * hp // 2)
     totals = [Distribution([0]), one.repeat(step).clamp(high=hp)]
     for steps in range(1, _MOST_ROWS + 1):
         # Comparing two halves of the fight is far quicker than adding them.
@@ -67,30 +68,30 @@ def _down_within(damage: Distribution, hp: int) -> Iterator[tuple[int, Value]]:
 
 def comparisons(attacks: Round) -> tuple[Section, Section]:
     """What some changes would be worth, and the average against other ACs."""
-    first, acs = attacks.first, nearby_dcs(attacks.first)
-    acs = range(max(acs.start, min(1, first.dc)), acs.stop)
-    # Below these it hits as often as it can, even at -5.
-    wider = range(max(acs.start - 5, min(1, acs.start)), acs.stop)
-    rolls = {roll: attacks.thrown_as(replace(first, roll=roll)) for roll in ROLL_NAMES}
-    averages = {roll: own.averages(wider if roll == first.roll else acs) for roll, own in rolls.items()}
-    ten = Distribution([10])
-    power = replace(
-        attacks, first=replace(first, modifier=first.modifier - 5), damage=attacks.damage.plus(DamageRoll(ten, ten))
+    first, nearby = attacks.first, nearby_dcs(attacks.first)
+    shown = range(max(nearby.start, min(1, first.dc)), nearby.stop)
+    searched = range(max(min(1, shown.start), shown.stop - _MOST_SEARCHED), shown.stop)
+    ten, weapon = Distribution([10]), attacks.weapon
+    rolls = {roll: replace(attacks, first=replace(first, roll=roll)) for roll in ROLL_NAMES}
+    power = Round(
+        replace(first, modifier=first.modifier - 5),
+        attacks.penalties,
+        replace(weapon, damage=weapon.damage.plus(DamageRoll(ten, ten))),
     )
-    usual, powered = averages[first.roll], power.averages(wider)
-    averages[first.roll] = usual[wider.index(acs.start) :]
-    place = acs.index(first.dc)
+    averages = {roll: _averages(own, searched if roll == first.roll else shown) for roll, own in rolls.items()}
+    usual, powered = averages[first.roll], _averages(power, searched)
     changes = {
-        "+1 to hit": _alone(attacks.thrown_as(replace(first, modifier=first.modifier + 1))),
-        "+1d4 to hit": _alone(attacks.thrown_as(replace(first, bonus=first.bonus + Distribution(FACES[:4])))),
-        **{ROLL_NAMES[roll]: (own, averages[roll][place]) for roll, own in rolls.items() if roll != first.roll},
-        _POWER_ATTACK: (power, powered[wider.index(first.dc)]),
+        "+1 to hit": _alone(replace(attacks, first=replace(first, modifier=first.modifier + 1))),
+        "+1d4 to hit": _alone(replace(attacks, first=replace(first, bonus=first.bonus + dice("d4")))),
+        **{ROLL_NAMES[roll]: (own, averages[roll][first.dc]) for roll, own in rolls.items() if roll != first.roll},
+        _POWER_ATTACK: (power, powered[first.dc]),
     }
-    worth = _worth(changes, averages[first.roll][place])
-    advice = _when_power_pays(first, wider, usual, powered)
-    return worth._replace(formulas=(advice,)), _across_acs(
-        attacks, acs, averages
-    )
+    advice = _when_power_pays(first, {ac: ends(powered[ac])[0] > ends(usual[ac])[1] for ac in searched})
+    return _worth(changes, usual[first.dc])._replace(formulas=(advice,)), _across_acs(first, shown, averages)
+
+
+def _averages(attacks: Round, acs: Sequence[int]) -> dict[int, Value]:
+    return dict(zip(acs, attacks.averages(acs), strict=True))
 
 
 def _alone(attacks: Round) -> tuple[Round, Value]:
@@ -107,27 +108,24 @@ def _worth(changes: dict[str, tuple[Round, Value]], now: Value) -> Section:
     return table_section("worth", "What it is worth", Table(columns, rows, caption=caption))
 
 
-def _when_power_pays(roll: D20Roll, acs: range, usual: Sequence[Value], powered: Sequence[Value]) -> Formula:
-    pays = {ac: ends(new)[0] > ends(old)[1] for ac, old, new in zip(acs, usual, powered, strict=True)}
-    runs = [list(run) for paying, run in groupby(acs, pays.__getitem__) if paying]
-    opening = f"{_POWER_ATTACK} is 5 less to hit for 10 more damage on every attack."
-    if not runs:
-        return Formula(f"{opening} It pays against no AC from {acs[0]} to {acs[-1]}.")
-    if len(runs[0]) == len(acs):
-        return Formula(f"{opening} It pays against every AC from {acs[0]} to {acs[-1]}.")
-    parts: list[str] = []
-    for first, *others in runs:
-        last = (first, *others)[-1]
-        parts += [f"{'pays again' if parts else 'starts paying'} at AC {first}"] if first != acs[0] else []
-        parts += [f"stops paying at AC {last + 1}"] if last != acs[-1] else []
-    is_hopeless = runs[-1][-1] == acs[-1] and ends(roll.against(runs[-1][:1])[0])[1] <= _FEW
-    reason = ", where few attacks hit either way" if is_hopeless else ""
-    return Formula(f"{opening} Going up from AC {acs[0]}, it {', and '.join(parts)}{reason}.")
+def _when_power_pays(roll: D20Roll, pays: Mapping[int, bool]) -> Formula:
+    acs, runs = list(pays), [list(run) for paying, run in groupby(pays, pays.__getitem__) if paying]
+    sentences = [f"{_POWER_ATTACK} is 5 less to hit, for 10 more damage on every hit."]
+    for run in runs:
+        if run[-1] != acs[-1]:
+            span = f"at AC {run[0]}" if len(run) == 1 else f"from AC {run[0]} to {run[-1]}"
+            sentences.append(f"It pays {span}, and stops paying at {run[-1] + 1}.")
+        elif ends(roll.against(run[:1])[0])[1] <= _FEW:
+            again = " again" if run is not runs[0] else ""
+            sentences.append(f"It pays{again} from AC {run[0]}, where few attacks hit either way.")
+        else:
+            sentences.append(f"It pays at every AC from {run[0]} to {run[-1]}.")
+    return Formula(" ".join(sentences if runs else [*sentences, f"It pays at no AC from {acs[0]} to {acs[-1]}."]))
 
 
-def _across_acs(attacks: Round, acs: range, averages: dict[str, list[Value]]) -> Section:
-    lines = tuple((ROLL_NAMES[roll], tuple(map(Amount, own))) for roll, own in averages.items())
-    line, place = list(averages).index(attacks.first.roll), acs.index(attacks.first.dc)
+def _across_acs(first: D20Roll, acs: range, averages: Mapping[str, Mapping[int, Value]]) -> Section:
+    lines = tuple((ROLL_NAMES[roll], tuple(Amount(own[ac]) for ac in acs)) for roll, own in averages.items())
+    line, place = list(averages).index(first.roll), acs.index(first.dc)
     chart = Chart("AC", "Average damage", tuple(OutcomeRange(ac, ac) for ac in acs), lines, current=(line, place))
     table = Table(
         (("ac", "AC"), *ROLL_NAMES.items()),

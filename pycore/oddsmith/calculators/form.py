@@ -120,6 +120,8 @@ class Calculator(NamedTuple):
     contest: Callable[[str], Fraction] | None = None
     """Answers a problem in a programming contest's format, for --contest."""
     work: int = REPORT_WORK
+    implied: Callable[[Mapping[str, str]], dict[str, str]] | None = None
+    """Inputs that others hold, as an attack line holds its bonus. They stand in for flags that are left out."""
 
     def values(self, inputs: Mapping[str, str]) -> dict[str, Any]:
         """Missing fields take their defaults, as do hidden ones that cannot be read. Unknown ones are ignored."""

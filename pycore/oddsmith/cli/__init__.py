@@ -132,7 +132,8 @@ def _continued(text: str, previous: str, kind: Format) -> str:
 
 
 def _output(calculator: Calculator, inputs: Mapping[str, str], kind: Format) -> str:
-    text = export(calculator, inputs, kind)
+    implied = calculator.implied(inputs) if calculator.implied else {}
+    text = export(calculator, {**implied, **{name: x for name, x in inputs.items() if x or name not in implied}}, kind)
     if "utf" in (getattr(sys.stdout, "encoding", None) or "").lower():
         return text
     if kind in {"svg", "markdown"}:

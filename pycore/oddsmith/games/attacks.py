@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 from operator import add, mul
-from typing import NamedTuple
+from typing import Any
 
-from oddsmith.budget import MOST_ATTACKS, Budget, Limits
+from oddsmith.budget import MOST_ATTACKS, Budget, Limits, charge, quadratic_cost
 from oddsmith.errors import LimitError, OddsmithError, errors_for_field
-from oddsmith.exact.bounds import Value
+from oddsmith.exact.bounds import Value, ends
 from oddsmith.exact.distribution import Distribution
 from oddsmith.games import d20
 from oddsmith.games.arguments import (
@@ -20,15 +20,17 @@ from oddsmith.games.arguments import (
     require_flag,
     require_numbers,
 )
+from oddsmith.games.attack_lines import options_in
 from oddsmith.games.d20 import FACES, D20Roll, Degree
-from oddsmith.notation.doubling import doubled_dice
-from oddsmith.notation.printing import expression
-from oddsmith.notation.reading import checked_number
+from oddsmith.games.weapons import Weapon, damage_roll
 from oddsmith.notebook import Charted
 
 ROLLS = (*d20.ROLLS, "triple")
 RULES = ("5e", "pf2e")
 MINIMUMS = {"attacks": 1, "critical_on": 2, "penalty": 0, "hp": 1}
+DEFAULTS: dict[str, Any] = {"modifier": 0, "rules": "5e", "penalty": 5, "critical_damage": "", "on_miss": ""}
+"""Of the arguments that an attack line can give."""
+_HITS = Degree.SUCCESS, Degree.CRITICAL_SUCCESS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,57 +49,26 @@ class Attack(Charted):
     """The chance of dealing `hp` or more in one round, or None if no `hp` was given."""
 
 
-class DamageRoll(NamedTuple):
-    usual: Distribution
-    twice: Distribution
-    """With every dice term thrown twice."""
-    twice_text: str = ""
-    attack_bonus: int | None = None
-    """If the text was a whole attack line."""
-
-    def plus(self, other: "DamageRoll") -> "DamageRoll":
-        return DamageRoll(self.usual + other.usual, self.twice + other.twice)
-
-
 @dataclass(frozen=True)
 class Round:
     """Some attacks against one target."""
 
-    rules: str
     first: D20Roll
+    """The first attack's roll. Its DC is the AC."""
     penalties: tuple[int, ...]
-    """One for each attack."""
-    damage: DamageRoll
-    once: DamageRoll | None
-    critical_damage: Distribution
-    on_miss: Distribution
-
-    @cached_property
-    def dealt(self) -> dict[int, Distribution]:
-        """The damage of one attack, by its Degree."""
-        return self._by_degree(self.damage)
-
-    @cached_property
-    def dealt_at_first(self) -> dict[int, Distribution]:
-        """The same, while no attack has hit."""
-        return self._by_degree(self.damage.plus(self.once)) if self.once else self.dealt
-
-    def thrown_as(self, first: D20Roll) -> "Round":
-        """With another roll to hit. It deals the same damage, which is not worked out again."""
-        other = replace(self, first=first)
-        vars(other).update(dealt=self.dealt, dealt_at_first=self.dealt_at_first)
-        return other
+    """One for each attack. A penalty is the same as a higher AC."""
+    weapon: Weapon
 
     def total(self) -> Distribution:
         """The damage of all the attacks."""
         degrees = {each: replace(self.first, dc=self.first.dc + each).degrees() for each in set(self.penalties)}
-        one = {penalty: own.map(self.dealt.__getitem__) for penalty, own in degrees.items()}
+        one = {penalty: own.map(self.weapon.dealt.__getitem__) for penalty, own in degrees.items()}
         after_a_hit = before_a_hit = Distribution([0])
-        if self.once is None:
+        if self.weapon.once is None:
             return sum((one[penalty].repeat(count) for penalty, count in Counter(self.penalties).items()), after_a_hit)
 
         def with_the_rest(step: int) -> Distribution:
-            return self.dealt_at_first[step] + (after_a_hit if step >= Degree.SUCCESS else before_a_hit)
+            return self.weapon.dealt_at_first[step] + (after_a_hit if step >= Degree.SUCCESS else before_a_hit)
 
         # These two are the damage still to come, worked out from the last attack back.
         for penalty in reversed(self.penalties[1:]):
@@ -106,33 +77,30 @@ class Round:
 
     def averages(self, acs: Sequence[int]) -> list[Value]:
         """The average total against each of many ACs. Averages add up, so this needs no distribution of the total."""
-        # A penalty is the same as a higher AC.
         counts = Counter(self.penalties)
-        needed = sorted({ac + penalty for ac in acs for penalty in counts})
-        steps = list(Degree)[1 if self.rules == "pf2e" else 2 :]
-        chances = dict(zip(needed, zip(*(self.first.against(needed, x) for x in steps), strict=True), strict=True))
-        means = {step: odds.mean for step, odds in self.dealt.items()}
-        gains = [means[step] - means[step - 1] for step in steps]
-        one = {ac: sum(map(mul, own, gains), means[steps[0] - 1]) for ac, own in chances.items()}
+        faced = sorted({ac + penalty for ac in acs for penalty in counts})
+        worst, *steps = Degree if self.weapon.rules == "pf2e" else (Degree.FAILURE, *_HITS)
+        reaching = dict(zip(faced, zip(*(self.first.against(faced, x) for x in steps), strict=True), strict=True))
+        # An attack deals what its worst Degree does, and for each Degree that it reaches, what that adds.
+        means = {step: odds.mean for step, odds in self.weapon.dealt.items()}
+        added = [means[step] - means[step - 1] for step in steps]
+        one = {ac: sum(map(mul, chances, added), means[worst]) for ac, chances in reaching.items()}
         totals = [reduce(add, [count * one[ac + penalty] for penalty, count in counts.items()]) for ac in acs]
-        if self.once is None:
+        if self.weapon.once is None:
             return totals
-        plain, critical = (self.dealt_at_first[step].mean - means[step] for step in steps[-2:])
-        firsts = {ac: (hit * plain + crit * (critical - plain), 1 - hit) for ac, (*_, hit, crit) in chances.items()}
+        plain, critical = (self.weapon.dealt_at_first[step].mean - means[step] for step in _HITS)
+        from_once: dict[int, Value] = {
+            ac: hit * plain + crit * (critical - plain) for ac, (*_, hit, crit) in reaching.items()
+        }
+        misses = {ac: 1 - hit for ac, (*_, hit, _) in reaching.items()}
 
-        def from_once(ac: int) -> Value:
-            added: Value = firsts[ac + self.penalties[-1]][0]
-            for penalty in reversed(self.penalties[:-1]):
-                now, misses = firsts[ac + penalty]
-                added = now + misses * added
-            return added
+        def first_hit(ac: int) -> Value:
+            """What `once` adds: by this attack, or if that misses, by a later one."""
+            last, *earlier = (ac + penalty for penalty in reversed(self.penalties))
+            charge(len(earlier) * quadratic_cost(len(earlier) * ends(misses[ac])[0].denominator.bit_length()))
+            return reduce(lambda later, own: from_once[own] + misses[own] * later, earlier, from_once[last])
 
-        return [total + from_once(ac) for ac, total in zip(acs, totals, strict=True)]
-
-    def _by_degree(self, roll: DamageRoll) -> dict[int, Distribution]:
-        hit = roll.usual.clamp(low=1 if self.rules == "pf2e" else 0)
-        critical = ((2 * hit if self.rules == "pf2e" else roll.twice) + self.critical_damage).clamp(low=0)
-        return dict(zip(Degree, (Distribution([0]), self.on_miss.clamp(low=0), hit, critical), strict=True))
+        return [total + first_hit(ac) for ac, total in zip(acs, totals, strict=True)]
 
 
 def attack(
@@ -142,40 +110,44 @@ def attack(
     damage: str | Distribution,
     roll: str = "straight",
     bonus: str | Distribution = "",
-    rules: str = "5e",
+    rules: str | None = None,
     attacks: int = 1,
     critical_on: int = 20,
-    critical_damage: str | Distribution = "",
+    critical_damage: str | Distribution | None = None,
     once: str | Distribution = "",
-    on_miss: str | Distribution = "",
-    penalty: int = 5,
+    on_miss: str | Distribution | None = None,
+    penalty: int | None = None,
     lucky: bool = False,
     hp: int | None = None,
     limits: Limits | None = None,
 ) -> Attack:
     """The damage of a round of `attacks`, each a d20 plus `modifier` plus the dice of `bonus`, against `ac`.
 
-    With no `modifier` it is 0, or the attack bonus if `damage` is a whole attack line. A 5e critical hit throws the
-    dice of `damage` and `once` twice. A Distribution there counts as dice, all of it, so give flat damage in a text.
+    `damage` may be a whole attack line, which then gives what it can of the arguments that are None. Otherwise
+    `modifier` is 0, `rules` is "5e", `penalty` is 5, and there is no `critical_damage` or `on_miss`.
+
+    A 5e critical hit throws the dice of `damage` and `once` twice. A Distribution there counts as dice, all of it, so
+    give flat damage in a text.
 
     >>> attack(14, 7, damage="2d6+4", on_miss="4", attacks=2).damage.mean
     Fraction(37, 2)
     """
+    optional = {"modifier": modifier, "rules": rules, "penalty": penalty}
+    given = optional | {"critical_damage": critical_damage, "on_miss": on_miss}
     with Budget(limits):
+        options: dict[str, Any] = (
+            DEFAULTS | options_in(damage) | {name: value for name, value in given.items() if value is not None}
+        )
         own = round_of(
             ac,
-            modifier,
             damage=damage,
             roll=roll,
             bonus=bonus,
-            rules=rules,
             attacks=attacks,
             critical_on=critical_on,
-            critical_damage=critical_damage,
             once=once,
-            on_miss=on_miss,
-            penalty=penalty,
             lucky=lucky,
+            **options,
         )
         return result_of(own, hp)
 
@@ -187,7 +159,7 @@ def result_of(attacks: Round, hp: int | None) -> Attack:
     with errors_for_field("damage"):
         damage = attacks.total()
         return Attack(
-            rules=attacks.rules,
+            rules=attacks.weapon.rules,
             hit=degrees.at_least(Degree.SUCCESS),
             critical=degrees.exactly(Degree.CRITICAL_SUCCESS),
             damage=damage,
@@ -197,7 +169,7 @@ def result_of(attacks: Round, hp: int | None) -> Attack:
 
 def round_of(
     ac: int,
-    modifier: int | None,
+    modifier: int,
     *,
     damage: str | Distribution,
     roll: str,
@@ -212,8 +184,7 @@ def round_of(
     lucky: bool,
 ) -> Round:
     """Check the arguments of `attack`, and read its rolls."""
-    require_numbers(MINIMUMS, ac=ac, attacks=attacks, critical_on=critical_on, penalty=penalty)
-    allow_numbers(MINIMUMS, modifier=modifier)
+    require_numbers(MINIMUMS, ac=ac, modifier=modifier, attacks=attacks, critical_on=critical_on, penalty=penalty)
     require_choice("roll", roll, ROLLS)
     require_choice("rules", rules, RULES)
     require_flag("lucky", lucky)
@@ -223,29 +194,16 @@ def round_of(
         raise LimitError(f"That is past the limit of {MOST_ATTACKS} attacks. Use fewer.", field="attacks")
     if is_blank(damage):
         raise OddsmithError("This is needed. Give the damage of a hit, such as 1d8+3.", field="damage")
-    own = _damage_roll("damage", damage, rules)
-    modifier = (own.attack_bonus or 0) if modifier is None else modifier
-    # On an attack in 5e a natural 1 or 20 decides alone, as under the classic rules for a save.
-    judged_by = "classic" if rules == "5e" else rules
-    return Round(
+    weapon = Weapon(
         rules,
-        D20Roll(ac, modifier, roll, optional_roll("bonus", bonus), judged_by, lucky, critical_on),
-        tuple(min(earlier, 2) * penalty if rules == "pf2e" else 0 for earlier in range(attacks)),
-        own,
-        None if is_blank(once) else _damage_roll("once", once, rules),
+        damage_roll("damage", damage, rules),
+        None if is_blank(once) else damage_roll("once", once, rules),
         optional_roll("critical_damage", critical_damage),
         optional_roll("on_miss", on_miss),
     )
-
-
-def _damage_roll(field: str, roll: str | Distribution, rules: str) -> DamageRoll:
-    with errors_for_field(field):
-        if isinstance(roll, Distribution):
-            usual = optional_roll(field, roll)
-            return DamageRoll(usual, usual if usual.min == usual.max is not None else usual + usual)
-        checked = checked_number(roll)
-        usual, attack_bonus = checked.odds(), checked.found and checked.found.attack_bonus
-        if rules != "5e":
-            return DamageRoll(usual, usual, "", attack_bonus)
-        checked.change(doubled_dice)
-        return DamageRoll(usual, checked.odds(), expression(checked.tree), attack_bonus)
+    # On an attack in 5e a natural 1 or 20 decides alone, as under the classic rules for a save.
+    judged_by = "classic" if rules == "5e" else rules
+    first = D20Roll(ac, modifier, roll, optional_roll("bonus", bonus), judged_by, lucky, critical_on)
+    return Round(
+        first, tuple(min(earlier, 2) * penalty if rules == "pf2e" else 0 for earlier in range(attacks)), weapon
+    )

@@ -154,6 +154,8 @@ export class Calculator {
       // The button is about to vanish. After a tap, focus would only raise the keyboard.
       if (event instanceof MouseEvent && event.detail === 0) find(`[name="${name}"]`, this.form).focus();
       this.#rewrite({ ...keptInputs(this.form), [name]: rewrite.getAttribute("value") ?? "" });
+      // It may be one of the choices of a pasted line.
+      this.#pasted = find(`[name="${name}"]`, this.form).closest(".field");
     } else if (around(event, "[data-fill]")) {
       const field = around(event, ".field");
       if (event instanceof MouseEvent && event.detail === 0) field?.querySelector("input")?.focus();

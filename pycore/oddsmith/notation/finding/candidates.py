@@ -10,6 +10,11 @@ VALUES = {"dice", "number"}
 PROSE = {"word", "measure", "critical"}
 CONDITION = re.compile(r"\b(?:if|when|whenever|unless|while|against|vs|versus|at the (?:start|end)|on a crit\w*)\b")
 UNIT = re.compile(r"f(?:oo|ee)?t|(?:level|round|turn|minute|hour|day|mile|square|target|creature|other)s?")
+OF_AN_ABILITY = re.compile(
+    r"(?:points? of )?(?:str|dex|con|int|wis|cha|strength|dexterity|constitution|intelligence|wisdom|charisma)"
+    r" (?:damage|drain|bleed)"
+)
+"""Such a loss is not one of hit points."""
 _NEW_SUBJECT = {"a", "an", "the", "and", "or", "by", "it", "is", "has", "takes"}
 _LEADS = {"sign", "open", "function", "half"}
 _WORDS_FOR_A_KIND = 3
@@ -152,7 +157,7 @@ class _Finder:
         while end < value + _LONGEST_CLAUSE and self.tokens[end].kind in {*VALUES, *_LEADS, "close", "modifier"}:
             end += 1
         clause = clause_after(self.tokens, end)
-        if has_dice and CONDITION.search(clause):
+        if has_dice and (CONDITION.search(clause) or OF_AN_ABILITY.match(clause)):
             return False
         if self.tokens[joiner].text != "and" or any(token.kind == "dice" for token in self.tokens[value:end]):
             return len(_NEW_SUBJECT.intersection(words)) < 3

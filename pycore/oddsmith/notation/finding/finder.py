@@ -7,7 +7,15 @@ from typing import Literal, NamedTuple
 
 from oddsmith.budget import charge
 from oddsmith.errors import OddsmithError, Rewrite, Span, quoted
-from oddsmith.notation.finding.candidates import CONDITION, UNIT, VALUES, Candidate, candidates_of, clause_after
+from oddsmith.notation.finding.candidates import (
+    CONDITION,
+    OF_AN_ABILITY,
+    UNIT,
+    VALUES,
+    Candidate,
+    candidates_of,
+    clause_after,
+)
 from oddsmith.notation.finding.cures import cures_for, spelled_dice
 from oddsmith.notation.finding.prose import Verdict, after_roll, before_roll
 from oddsmith.notation.finding.tokens import Token, tokens_of
@@ -152,7 +160,8 @@ class _Search:
 
     def _is_conditional(self, roll: Candidate, other: Candidate) -> bool:
         between = " ".join(token.text for token in self.tokens[roll.kept[-1] : other.kept[0]])
-        return bool(_UNDER_CONDITION.search(f"{between} {clause_after(self.tokens, other.kept[-1] + 1)}"))
+        clause = clause_after(self.tokens, other.kept[-1] + 1)
+        return bool(_UNDER_CONDITION.search(f"{between} {clause}") or OF_AN_ABILITY.match(clause))
 
     def _changes(self, roll: Candidate, others: Sequence[Candidate]) -> tuple[list[int], OddsmithError | None]:
         """The tokens around a roll that the grammar must read or explain. Raises for those that it cannot."""

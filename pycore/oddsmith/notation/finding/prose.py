@@ -38,6 +38,7 @@ _OF_A_TEST = re.compile(
     r"target|difficulty|threshold|needs?|needing|against|beat\w*|above|below|under|\w*penalty|resist\w*|\w*weakness"
     r"|reduc\w+|hardness|armou?r|increas\w+|boosted|adjust\w*"
 )
+_PER_LEVEL = re.compile(r"per (?:(?:two|three|[23]) )?(?:caster )?levels?\b(?! above)")
 _SHORT_WORD = re.compile(r"[gscpeh]p|xp|ft|lb|kg|km|cm|m")
 _VALUE = re.compile(
     r"\b(?:your|their|his|her|my|modifier|mod|bonus|level|score|proficiency|prof|pb|number|half|twice|str|dex|con|int"
@@ -123,6 +124,8 @@ def _of_word(tokens: Sequence[Token], at: int, place: _Place, has_d20: bool, has
             is_phrase and not place.after_words and "sav" not in clause_after(tokens, at)
         )
         return ("read" if is_phrase else "changes") if is_test else None
+    if not place.clause_start and _PER_LEVEL.match(clause_after(tokens, at)):
+        return "changes"
     if place.is_near and token.kind in {"word", "code"} and (verdict := _of_short_word(tokens, at)):
         return verdict
     if _EXTREME.fullmatch(token.text) and place.in_sentence and has_several and before.text not in {"or", "at"}:
