@@ -58,7 +58,9 @@ def downloads(tmp_path_factory):
 @pytest.fixture(scope="session")
 def browser(playwright, downloads):
     switches = [_UNUSED_FEATURES, _OPTIMISE_LATER] if browser_name() == "chromium" else []
-    options = launch_options(playwright) | {"args": switches}
+    # Firefox would open its list of downloads, which takes the keyboard from later tests.
+    preferences = {"browser.download.alwaysOpenPanel": False, "browser.download.panel.shown": True}
+    options = launch_options(playwright) | {"args": switches, "firefox_user_prefs": preferences}
     with browser_type(playwright).launch(downloads_path=downloads, **options) as launched:
         yield launched
 

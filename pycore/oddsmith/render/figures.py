@@ -10,10 +10,11 @@ from oddsmith.render.numbers import decimal, format_cell, format_exact
 
 _MOST_LEADING = 4
 _LEADING_IN_A_COLUMN = 2
-# How many characters fit across the headline on a small phone: in its usual type, and in its smallest.
-_ROOMY, _FULL = 20, 26
-# How many fit in the main value's usual type, and in one and in two columns of the summary.
-_LARGE, _ONE_COLUMN, _TWO_COLUMNS = 9, 7, 14
+# How many characters fit across the headline on a small phone: of the main value alone, of two values of its size,
+# of the smaller figures beside it, and in the smallest type.
+_ALONE, _PAIR, _SMALLER, _FULL = 9, 13, 20, 26
+# How many fit in one and in two columns of the summary.
+_ONE_COLUMN, _TWO_COLUMNS = 7, 14
 _LONGEST_VERDICT = 76
 _LONGEST_FRACTION = 600
 _QUICK_TO_WRITE = 1 << 512
@@ -22,13 +23,11 @@ _QUICK_TO_WRITE = 1 << 512
 def headline_html(report: Report) -> str:
     _, label, value = report.headline
     text, leading = format_cell(value), _leading(report)
-    # The main value's type is twice as large as that of the figures beside it.
-    is_crowded = 2 * len(text) + _width(leading) > _ROOMY if leading else len(text) > _LARGE
     beside = f'<dl class="leading">{"".join(map(_figure, leading))}</dl>' if leading else ""
     kind, opening = ("verdict", report.verdict) if _verdict_leads(report) else ("question", report.question)
     return (
         f'<p class="{kind}">{text_html(opening)}</p>'
-        f'<div class="answer beside{len(leading)}{" crowded" if is_crowded else ""}">'
+        f'<div class="answer beside{len(leading)}{" crowded" if _is_crowded(text, leading) else ""}">'
         f'<p class="result"><span class="label">{text_html(label)}</span> '
         f'<strong class="value" data-answer="{decimal(value) or 0}">{numbers_html(text)}</strong> '
         f"{small_html(_short_fraction(value))}</p>{beside}</div>"
@@ -76,6 +75,13 @@ def _leading(report: Report) -> list[Figure]:
         if key in figures and len(leading) < _MOST_LEADING and _width([*leading, figures[key]]) <= room:
             leading.append(figures[key])
     return leading
+
+
+def _is_crowded(main: str, leading: Sequence[Figure]) -> bool:
+    """One leading figure is as large as the main value, and several are half as large."""
+    if len(leading) > 1:
+        return 2 * len(main) + _width(leading) > _SMALLER
+    return len(main) + _width(leading) > (_PAIR if leading else _ALONE)
 
 
 def _width(leading: Sequence[Figure]) -> int:
