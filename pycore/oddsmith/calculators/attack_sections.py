@@ -115,11 +115,10 @@ def _when_power_pays(roll: D20Roll, pays: Mapping[int, bool]) -> Formula:
         if run[-1] != acs[-1]:
             span = f"at AC {run[0]}" if len(run) == 1 else f"from AC {run[0]} to {run[-1]}"
             sentences.append(f"It pays {span}, and stops paying at {run[-1] + 1}.")
-        elif ends(roll.against(run[:1])[0])[1] <= _FEW:
-            again = " again" if run is not runs[0] else ""
-            sentences.append(f"It pays{again} from AC {run[0]}, where few attacks hit either way.")
         else:
-            sentences.append(f"It pays at every AC from {run[0]} to {run[-1]}.")
+            again, is_hopeless = " again" if run is not runs[0] else "", ends(roll.against(run[:1])[0])[1] <= _FEW
+            ending = ", where few attacks hit either way" if is_hopeless else f" to {run[-1]}, the highest shown"
+            sentences.append(f"It pays{again} from AC {run[0]}{ending}.")
     return Formula(" ".join(sentences if runs else [*sentences, f"It pays at no AC from {acs[0]} to {acs[-1]}."]))
 
 
