@@ -21,6 +21,7 @@ LARGE = ("1000d100", "10000d6")
 EDITS = (
     ("save", "bonus=%2Bd4", "dc", [str(dc) for dc in range(8, 23)]),
     ("save", "damage=8d6&hp=20", "modifier", [str(modifier) for modifier in range(-3, 12)]),
+    ("attack", "modifier=7&damage=2d6%2B4&attacks=2", "ac", [str(ac) for ac in range(8, 23)]),
     ("dice", "", "expression", [f"{roll}+{n}" for n in range(3) for roll in ("2d6", "4d6kh3", "1d20", "8d6", "3d6!")]),
     ("anydice", "", "program", [f"output [highest 3 of 4d6] + {n}" for n in range(15)]),
     ("shadowrun", "successes=2", "dice", [str(dice) for dice in range(3, 18)]),
@@ -74,7 +75,7 @@ def _rows(context: BrowserContext, url: str, octets: int) -> Iterator[Sequence[s
     stock, ours = map(median, zip(*starts, strict=True))
     yield "Stock Pyodide starts", duration(stock), ""
     yield "A link's live answer", duration(ours), ""
-    yield "That, as a share of stock Pyodide's start", f"{ours / stock:.2f}", "0.5"
+    yield "That, as a share of stock Pyodide's start", f"{ours / stock:.2f}", "0.25"
     for name, form, field, values in EDITS:
         times = _edits(context, f"{url}{CALCULATORS[name].path}#{form}", field, values)
         measure = f"Editing `{field}` on `{CALCULATORS[name].path}`"

@@ -2,6 +2,16 @@
 
 import { quietly, snapshotOf } from "./snapshot.js";
 
+// Modules that the package loads only when used go into the snapshot too, so that no later start waits for them.
+const IMPORT_ALL = `
+import importlib, sys, zipfile
+sys.path.insert(0, "/oddsmith.zip")
+with zipfile.ZipFile("/oddsmith.zip", metadata_encoding="utf-8") as archive:
+    paths = [name.removesuffix(".pyc") for name in archive.namelist() if name.endswith(".pyc")]
+for path in paths:
+    importlib.import_module(path.removesuffix("/__init__").replace("/", "."))
+`;
+
 const scope = /** @type {DedicatedWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const plainFetch = scope.fetch.bind(scope);
 let received = 0;
@@ -42,7 +52,7 @@ async function load(runtime, archive) {
   const [pyodide, zip] = await Promise.all([startPyodide(runtime, memory), bytes]);
   pyodide.FS.writeFile("/oddsmith.zip", new Uint8Array(zip));
   if (!restored) {
-    pyodide.runPython("import sys; sys.path.insert(0, '/oddsmith.zip'); import oddsmith.bridge");
+    pyodide.runPython(IMPORT_ALL);
     snapshot.keep(() => pyodide.makeMemorySnapshot());
   }
   return pyodide.pyimport("oddsmith.bridge").respond;
