@@ -25,7 +25,7 @@ def runtime_files() -> dict[str, bytes]:
     return {
         # Many static hosts give .mjs files a type that browsers refuse to run.
         "pyodide.js": loader,
-        "pyodide.asm.js": interpreter,
+        "pyodide.asm.js": _without_opengl(interpreter),
         "pyodide.asm.wasm": wasm,
         "pyodide-lock.json": _empty_package_index(),
         "python_stdlib.zip": _trimmed_library(),
@@ -42,6 +42,11 @@ def package_files() -> dict[str, bytes]:
 def _script(name: str) -> bytes:
     # The source maps are not shipped.
     return re.sub(rb"(?m)^//# sourceMappingURL=.*", b"", (PYODIDE / name).read_bytes())
+
+
+def _without_opengl(script: bytes) -> bytes:
+    """Link one function in place of OpenGL's 274, since every start compiles a wrapper for each. None is called."""
+    return re.sub(rb"(?<=,)(emscripten_gl[A-Z]\w*):_\1(?=,)", rb"\1:_emscripten_glFlush", script)
 
 
 def _empty_package_index() -> bytes:

@@ -94,6 +94,11 @@ def test_the_runtime_keeps_the_exports_in_use_and_no_others(files):
     assert "lzma_index_encoder" not in exported
 
 
+def test_the_runtime_links_one_function_for_all_of_opengl(files):
+    linked = re.findall(r",emscripten_gl[A-Z]\w*:(\w+)", text_of(files, "pyodide.asm.js"))
+    assert set(linked) == {"_emscripten_glFlush"}
+
+
 def test_a_build_replaces_an_old_site_and_nothing_else(files, tmp_path):
     write_site(files | {"old.txt": b""}, tmp_path / "site")
     write_site(files, tmp_path / "site")

@@ -5,6 +5,9 @@
 const BLOCK_BYTES = 2 ** 18;
 const LAYOUT = "Blocks";
 
+/** The memory, as far as its last block in use, is still being read until `filled` resolves.
+ * @typedef {{memory: Uint8Array, filled: Promise<void>}} Recalled */
+
 /** @param {string} root the site's address @param {string} app the release's folder, named by all that Python loads */
 export function snapshotOf(root, app) {
   const cacheName = `oddsmith-python ${root}`;
@@ -40,15 +43,26 @@ function isZero({ buffer, byteOffset, length }) {
   return true;
 }
 
-/** The memory as far as its last block in use. @param {Response} packed */
-async function unpack(packed) {
+/** @param {Response} packed @returns {Recalled} */
+function unpack(packed) {
   const used = (packed.headers.get(LAYOUT) ?? "").split(",").map(Number);
-  const blocks = new Uint8Array(await packed.arrayBuffer());
   const memory = new Uint8Array((Math.max(...used) + 1) * BLOCK_BYTES);
-  for (const [place, index] of used.entries()) {
-    memory.set(blocks.subarray(place * BLOCK_BYTES, (place + 1) * BLOCK_BYTES), index * BLOCK_BYTES);
+  return { memory, filled: fill(memory, used, packed) };
+}
+
+/** @param {Uint8Array} memory @param {number[]} used @param {Response} packed */
+async function fill(memory, used, packed) {
+  const reader = packed.body?.getReader();
+  let done = 0;
+  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+    for (let rest = chunk.value; rest.length; ) {
+      const offset = done % BLOCK_BYTES;
+      const part = rest.subarray(0, BLOCK_BYTES - offset);
+      memory.set(part, used[Math.floor(done / BLOCK_BYTES)] * BLOCK_BYTES + offset);
+      done += part.length;
+      rest = rest.subarray(part.length);
+    }
   }
-  return memory;
 }
 
 /** @template T @param {() => Promise<T>} useStorage */

@@ -60,7 +60,7 @@ async function load(runtime, archive) {
 
 /**
  * Everything is asked for at once, since Pyodide would wait for each part before it asks for the next.
- * @param {string} runtime @param {Promise<Uint8Array | undefined>} memory
+ * @param {string} runtime @param {Promise<import("./snapshot.js").Recalled | undefined>} memory
  */
 async function startPyodide(runtime, memory) {
   const loader = import(`${runtime}pyodide.js`);
@@ -84,8 +84,13 @@ async function startPyodide(runtime, memory) {
     loadPyodide({
       indexURL: runtime,
       lockFileContents,
-      createPyodideModule: async (/** @type {unknown} */ settings) => (await interpreter).default(settings),
-      ...(kept ? { _loadSnapshot: kept } : { _makeSnapshot: true }),
+      createPyodideModule: async (/** @type {unknown} */ settings) => {
+        const module = await (await interpreter).default(settings);
+        // Pyodide looks into the snapshot only after this, so it is read while the module is being linked.
+        await kept?.filled;
+        return module;
+      },
+      ...(kept ? { _loadSnapshot: kept.memory } : { _makeSnapshot: true }),
     }),
   );
   const [pyodide] = await Promise.all([starting, interpreter, wasm, library]);
