@@ -73,7 +73,9 @@ def test_the_offline_copy_is_saved_after_trying_again(visitor, host):
 
 def test_a_release_while_python_loads_reloads_the_page_with_its_inputs(visitor, host, other_site):
     host.held = ("worker.js",)
-    app = visitor().load("save/#dc=12")
+    app = visitor()
+    # Firefox holds the load event back for the worker's script.
+    app.page.goto(f"{host.url}save/#dc=12", wait_until="domcontentloaded")
     app.field("modifier").fill("1")
     host.root = other_site
     host.mend()

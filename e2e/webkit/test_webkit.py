@@ -2,6 +2,7 @@
 
 from builder.cookbook import recipes
 from e2e.app import link
+from e2e.snapshots import kept
 from e2e.test_answers import seeded
 from oddsmith.calculators import CALCULATORS
 from tests.cases import CASES, REFUSED
@@ -11,6 +12,7 @@ GO_TO = """address => new Promise((resolve) => {
   addEventListener("hashchange", () => resolve(), { once: true });
   location.assign(address);
 })"""
+MARK = "async (name) => (await caches.open(name)).put('/mark', new Response())"
 WORKER_USER_AGENT = """() => new Promise((resolve) => {
   const script = new Blob(["postMessage(navigator.userAgent)"], { type: "text/javascript" });
   new Worker(URL.createObjectURL(script)).onmessage = ({ data }) => resolve(data);
@@ -49,6 +51,14 @@ def test_typing_is_answered_linked_and_remembered(newcomer):
     newcomer.links_to("#dc=17")
     newcomer.settled().agrees_with_native("save", {"dc": "17"})
     newcomer.load("save/").settled().agrees_with_native("save", {"dc": "17"})
+
+
+def test_a_second_start_uses_the_snapshot(newcomer, host):
+    newcomer.load("save/").settled().page.wait_until(lambda: kept(newcomer), "No snapshot was stored.")
+    # A start that does without the snapshot replaces its whole cache, and this mark with it.
+    newcomer.page.evaluate(MARK, f"oddsmith-python {host.url}")
+    newcomer.load("dice/").settled()
+    assert f"{host.origin}/mark" in kept(newcomer)
 
 
 def test_a_friends_link_is_answered(newcomer):
