@@ -16,13 +16,27 @@ def test_a_pasted_line_fills_the_form_and_later_edits_stand(app):
     expect(app.field("critical_damage")).to_be_visible()
 
     app.field("modifier").fill("14")
-    expect(app.page.locator("#damage-read")).to_contain_text("the line differs: attack bonus 12")
+    expect(app.page.locator("#damage-read")).to_contain_text("the line differs: +12 to hit")
     paste(app.page, app.field("critical_damage"), "d10")
     app.settled().agrees_with_native("attack", {"ac": "22", **FILLED, "modifier": "14"})
-    app.button("Fill the form from the line").click()
+    app.button("Fill the form from it").click()
     expect(app.field("modifier")).to_have_value("12")
     app.page.go_back()
     expect(app.field("modifier")).to_have_value("14")
+
+
+def test_a_line_takes_its_extras_with_it_and_back_undoes_a_paste(app):
+    own = {"ac": "22", **FILLED, "on_miss": "2"}
+    app.show("attack", **own)
+    paste(app.page, app.field("damage"), "Melee Attack Roll: +5. Hit: 4 (1d8) damage, or 5 (1d10) with two hands.")
+    app.page.locator("[data-rewrite]", has_text="with two hands").click()
+    expect(app.field("modifier")).to_have_value("5")
+    spear = {"damage": "+5 to hit. Hit: 1d10", "modifier": "5", "rules": "5e", "critical_damage": ""}
+    app.settled().agrees_with_native("attack", own | spear)
+    app.page.go_back()
+    app.wait_for("main[data-state=error]").page.go_back()
+    expect(app.field("damage")).to_have_value(LINE)
+    app.settled().agrees_with_native("attack", own)
 
 
 def test_the_dice_page_opens_an_attack_line_as_an_attack(app):

@@ -13,6 +13,7 @@ from oddsmith import Distribution, LimitError, OddsmithError, attack, dice
 from oddsmith.bridge import page_answer
 from oddsmith.calculators import CALCULATORS
 from oddsmith.cli import main
+from oddsmith.render.download import download
 from oddsmith.render.export import export
 from tests.oracle import contains
 
@@ -238,7 +239,6 @@ LINES = {
         "modifier": "14",
         "rules": "pf2e",
         "penalty": "5",
-        "critical_damage": "",
     },
     "ladle +9/+4 melee (1d8+3/19-20)": {"modifier": "9"},
 }
@@ -255,9 +255,9 @@ def test_an_attack_line_gives_the_forms_inputs(line, inputs, capsys):
     link = page_answer(CALCULATORS["dice"], {"expression": line})["fields"]["expression"]
     address = link.partition('href="../attack/#')[2].partition('"')[0].replace("&amp;", "&")
     assert dict(parse_qsl(address, keep_blank_values=True)) == {"damage": line, **inputs}
-    assert "data-fill" not in page_answer(ATTACK, {"damage": line, **inputs})["fields"]["damage"]
+    assert "data-fills" not in page_answer(ATTACK, {"damage": line, **inputs})["fields"]["damage"]
     differing = page_answer(ATTACK, {"damage": line, **inputs, "modifier": "1"})["fields"]["damage"]
-    assert f'data-fill="modifier={inputs["modifier"]}"' in differing
+    assert f'data-fills="modifier={inputs["modifier"]}"' in differing
 
 
 def test_what_a_line_holds_and_we_do_not_count_is_said():
@@ -265,7 +265,7 @@ def test_what_a_line_holds_and_we_do_not_count_is_said():
         return " ".join(note["message"] for note in report(ac=15, damage=line)["notes"])
 
     assert "not counted: fatal, sweep." in notes("Melee pick +9 (fatal d10, sweep), Damage 1d6+4 piercing")
-    assert "rule set pf2e" in notes("Melee pick +9, Damage 1d6+4 piercing")
+    assert "differs: Pathfinder 2e rules" in notes("Melee pick +9, Damage 1d6+4 piercing")
     assert "3.5" in notes("pick +9 melee (1d6+4/x4)")
     assert "taken as 0. If it is +7" in notes("Longsword +7, 1d8+4 slashing")
 
@@ -274,8 +274,25 @@ def test_each_choice_of_a_line_keeps_its_bonus():
     with pytest.raises(OddsmithError) as raised:
         attack(15, damage="Melee Weapon Attack: +3 to hit. Hit: 4 (1d6 + 1) damage, or 5 (1d8 + 1) with two hands.")
     choices = [attack(15, damage=each).damage for each in raised.value.rewrites]
+    assert [each.meaning for each in raised.value.rewrites] == ["choice 1", "with two hands"]
     assert choices == [attack(15, 3, damage=each).damage for each in ("1d6+1", "1d8+1")]
 
 
 def test_a_hidden_field_is_not_refused():
     assert report(ac=15, damage="d6", rules="pf2e", critical_on=30)["answer"]["hit"]["fraction"] == "3/10"
+
+
+def test_the_question_names_all_that_drives_the_answer():
+    extras = {"once": "3d6", "on_miss": 4, "critical_damage": "d8", "critical_on": 19, "lucky": 1}
+    assert report(ac=14, modifier=7, damage="2d6+4", attacks=2, roll="triple", **extras)["question"] == (
+        "2 attacks of d20 + 7 vs AC 14, best of three, 2d6 + 4 damage, 3d6 once, 4 on a miss, 1d8 more on a crit, "
+        "crit from 19, lucky"
+    )
+
+
+def test_with_hit_points_the_headline_and_the_pages_csv_have_the_rounds():
+    inputs = {"ac": "11", "damage": "3", "hp": "5"}
+    # Three rounds give just one half.
+    assert "Usually down within 4 rounds." in page_answer(ATTACK, inputs)["headline"]
+    tables = download(ATTACK, inputs, "csv", 0)[1].split("\n\n")
+    assert [table.partition(",")[0] for table in tables] == ["Within rounds", "AC", "name"]

@@ -102,7 +102,7 @@ def test_a_table_starts_with_its_likely_rows(expression, rows, view):
     html = section(DICE, {"expression": expression, "view": view}, "odds")
     assert first_rows(html) == list(map(str, rows))
     assert ("Show all" in html) == (expression != "2d6")
-    assert ('class="gap"' in html) == (" " in expression)
+    assert html.count('class="gap"') == (" " in expression) + expression.startswith("7d6")
 
 
 def test_the_table_of_dcs_starts_around_the_current_one():

@@ -50,7 +50,14 @@ def report(values: dict[str, Any]) -> Report:
     question = next(iter(outputs)) if len(outputs) == 1 else plural(len(outputs), "output", "outputs")
     leading = ENDS if figures else ()
     return Report(
-        question, average, tuple(figures), tuple(sections), _RULES, remarks=_remarks(outputs), leading=leading
+        question,
+        average,
+        tuple(figures),
+        tuple(sections),
+        _RULES,
+        remarks=_remarks(outputs),
+        leading=leading,
+        subject=" ".join(outputs),
     )
 
 

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from typing import Any
 
 from oddsmith.calculators import d20
@@ -11,8 +12,10 @@ from oddsmith.calculators.form import Calculator, Example, Field, Variant
 from oddsmith.calculators.report import Figure, Remark, Report, Series, chance, shortened
 from oddsmith.calculators.sections import Goal, odds_section, summary
 from oddsmith.errors import errors_for_field
+from oddsmith.exact.bounds import ends
 from oddsmith.games.attack_lines import options_in
 from oddsmith.games.attacks import DEFAULTS, MINIMUMS, RULES, Attack, Round, result_of, round_of
+from oddsmith.games.d20 import FACES
 from oddsmith.notation.reading import Reading
 
 _ROLLS = {
@@ -22,7 +25,9 @@ _ROLLS = {
     "critical_damage": "Extra on a critical hit",
     "on_miss": "On a miss",
 }
+_IN_THE_QUESTION = {"damage": "damage", "once": "once", "on_miss": "on a miss", "critical_damage": "more on a crit"}
 _LONGEST_DAMAGE = 40
+_WORTH_SHADING = Fraction(1, 100)
 
 
 def report(values: dict[str, Any]) -> Report:
@@ -35,10 +40,13 @@ def report(values: dict[str, Any]) -> Report:
     arguments[hidden] = MINIMUMS[hidden]
     attacks = round_of(**arguments)
     result, readings = result_of(attacks, hp), d20.readings_of(values, _ROLLS)
-    goal = Goal(operator.ge, hp, ("Down", "Still standing")) if result.drop else None
+    may_drop = result.drop is not None and ends(result.drop)[1] >= _WORTH_SHADING
+    goal = Goal(operator.ge, hp, ("Down", "Still standing")) if may_drop else None
     sections = [odds_section("damage", "Damage in a round", "Damage", [Series("Damage", result.damage)], goal=goal)]
+    verdict = ""
     if hp is not None:
-        sections.append(rounds_section(result.damage, hp))
+        rounds, verdict = rounds_section(result.damage, hp)
+        sections.append(rounds)
     with errors_for_field("bonus"):
         sections += comparisons(attacks)
     figures = _figures(result, values)
@@ -48,13 +56,14 @@ def report(values: dict[str, Any]) -> Report:
         figures[1:],
         tuple(sections),
         " ".join(_rules(attacks, readings, values["penalty"])),
-        d20.shown_readings(readings, values, _ROLLS),
+        tuple(x for x in d20.shown_readings(readings, values, _ROLLS) if not (x.is_plain and x.expression.isdigit())),
         (
             *remarks_on_line(readings["damage"], options, values),
             *_remarks(attacks, values),
             *d20.notes_on_all(readings, _ROLLS),
         ),
         leading=("hit", "critical"),
+        verdict=verdict,
     )
 
 
@@ -76,10 +85,15 @@ def _figures(result: Attack, values: Mapping[str, Any]) -> tuple[Figure, ...]:
 def _question(attacks: Round, readings: Mapping[str, Reading]) -> str:
     first, count = attacks.first, len(attacks.penalties)
     roll = f"{d20.written_roll(first, readings.get('bonus'))} vs AC {first.dc}"
+    texts = {name: shortened(str(reading), _LONGEST_DAMAGE) for name, reading in readings.items()}
+    is_5e = attacks.weapon.rules == "5e"
     parts = [
         f"{count} attacks of {roll}" if count > 1 else roll,
         "" if first.roll == "straight" else ROLL_NAMES[first.roll].lower(),
-        f"{shortened(str(readings['damage']), _LONGEST_DAMAGE)} damage",
+        *(f"{texts[name]} {words}" for name, words in _IN_THE_QUESTION.items() if name in texts),
+        f"crit from {first.critical_on}" if is_5e and first.critical_on != FACES[-1] else "",
+        "lucky" if first.lucky else "",
+        "" if is_5e else "Pathfinder 2e",
     ]
     return ", ".join(filter(None, parts))
 

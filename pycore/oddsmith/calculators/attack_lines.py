@@ -6,19 +6,20 @@ from contextlib import suppress
 from typing import Any
 
 from oddsmith.budget import Budget
-from oddsmith.calculators.report import Offer, Remark
+from oddsmith.calculators.d20 import RULE_SETS
+from oddsmith.calculators.report import Link, Remark
 from oddsmith.errors import OddsmithError
 from oddsmith.games.attack_lines import opening_of, options_in
 from oddsmith.notation.reading import Reading, attack_bonus_of
 
 _NOT_COUNTED = re.compile(r"\b(fatal|forceful|sweep|backswing|backstabber|twin)\b")
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]{1,2}\b")
-_LABELS = {
-    "modifier": "attack bonus",
-    "rules": "rule set",
-    "penalty": "penalty",
-    "critical_damage": "extra on a critical hit",
-    "on_miss": "on a miss",
+_WORDS = {
+    "modifier": "{} to hit",
+    "rules": "{} rules",
+    "penalty": "a penalty of {}",
+    "critical_damage": "{} extra on a critical hit",
+    "on_miss": "{} on a miss",
 }
 
 
@@ -33,8 +34,8 @@ def offer_to_open(text: str, reading: Reading) -> Iterator[Remark]:
     """For the dice calculator, which gives only the damage of a hit."""
     if attack_bonus_of(reading) is not None:
         inputs = {"damage": text.strip(), **_as_inputs(options_in(text))}
-        offer = Offer("Open it as an attack", tuple(inputs.items()), "../attack/")
-        yield Remark("This is the damage of a hit. An attack has misses too.", (), "expression", offer=offer)
+        link = Link("Open it as an attack", "../attack/", tuple(inputs.items()))
+        yield Remark("This is the damage of a hit. An attack has misses too.", (), "expression", link=link)
 
 
 def remarks_on_line(reading: Reading, options: Mapping[str, int | str], values: Mapping[str, Any]) -> Iterator[Remark]:
@@ -44,17 +45,28 @@ def remarks_on_line(reading: Reading, options: Mapping[str, int | str], values: 
         if values["modifier"] is None and (number := _SIGNED_NUMBER.search(opening)):
             yield Remark(f"The attack bonus is taken as 0. If it is {number[0]}, give that.", (), "damage")
         return
-    typed = _as_inputs(values)
-    if differing := {name: value for name, value in _as_inputs(options).items() if value != typed[name]}:
-        offer = Offer("Fill the form from the line", tuple(differing.items()))
-        given = [f"{_LABELS[x]} {value or 'none'}" for x, value in differing.items() if values[x] is not None]
-        words = f"The answer goes by your inputs, and the line differs: {', '.join(given)}."
-        yield Remark(words if given else "The attack bonus is taken from the line.", (), "damage", offer=offer)
+    typed, own = _as_inputs(values), _as_inputs(options)
+    fills = {name: value for name, value in own.items() if value != typed[name]}
+    differing = {name: value for name, value in fills.items() if values[name] is not None}
+    taken = {name: value for name, value in own.items() if name not in differing}
+    sentences = [f"Taken from the line: {_listed(taken)}."] if taken else []
+    sentences += [f"The answer goes by your inputs where the line differs: {_listed(differing)}."] if differing else []
+    clears = tuple((name, "") for name in ("critical_damage", "on_miss") if name in taken)
+    yield Remark(" ".join(sentences), (), "damage", fills=tuple(fills.items()), clears=clears)
     if "rules" not in options:
         words = "A line from D&D 3.5 or Pathfinder 1 gives only its first bonus and its damage. Its rules for critical"
         yield Remark(f"{words} hits and later attacks are not among ours.", (), "damage")
     elif options["rules"] == "pf2e" and (traits := dict.fromkeys(_NOT_COUNTED.findall(opening))):
         yield Remark(f"These traits are not counted: {', '.join(traits)}.", (), "damage")
+
+
+def _listed(inputs: Mapping[str, str]) -> str:
+    shown = {
+        **inputs,
+        "modifier": f"{int(inputs.get('modifier', 0)):+}",
+        "rules": RULE_SETS.get(inputs.get("rules", "")),
+    }
+    return ", ".join(_WORDS[name].format(shown[name]) for name in inputs)
 
 
 def _as_inputs(values: Mapping[str, object]) -> dict[str, str]:

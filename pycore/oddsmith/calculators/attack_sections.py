@@ -7,7 +7,7 @@ from itertools import count, groupby
 
 from oddsmith.budget import Budget
 from oddsmith.calculators.d20 import nearby_dcs
-from oddsmith.calculators.report import Amount, Chart, Formula, OutcomeRange, Section, Table, chance
+from oddsmith.calculators.report import Amount, Chart, Formula, OutcomeRange, Section, Table, chance, plural
 from oddsmith.calculators.sections import table_section
 from oddsmith.errors import LimitError
 from oddsmith.exact.bounds import Value, ends
@@ -29,8 +29,8 @@ _FEW, _NEARLY_SURE = Fraction(1, 4), Fraction(999, 1000)
 _WORK_FOR_ROUNDS = 10_000_000
 
 
-def rounds_section(damage: Distribution, hp: int) -> Section:
-    """The chance that the target is down within so many rounds."""
+def rounds_section(damage: Distribution, hp: int) -> tuple[Section, str]:
+    """The chance that the target is down within so many rounds, and a sentence on when that becomes likely."""
     rows: list[tuple[int, Value]] = []
     ending = ""
     try:
@@ -40,13 +40,15 @@ def rounds_section(damage: Distribution, hp: int) -> Section:
         ending = "More rounds than these are past the limit on work." if rows else "That is past the limit on work."
     title, notes = f"Down from {hp:,} HP", (Formula(ending),) if ending else ()
     if not rows:
-        return Section("rounds", title, formulas=notes)
+        return Section("rounds", title, formulas=notes), ""
     counts, chances = [rounds for rounds, _ in rows], tuple(chance(value) for _, value in rows)
     places = tuple(OutcomeRange(each, each) for each in counts)
     chart = Chart("Within this many rounds", "Chance to be down", places, (("Chance to be down", chances),))
     columns = ("rounds", "Within rounds"), ("down", "Chance to be down")
     table = Table(columns, tuple(zip(counts, chances, strict=True)), fractions="down")
-    return Section("rounds", title, formulas=notes, chart=chart, table=table, records=table, grid=table)
+    likely = next((plural(rounds, "round", "rounds") for rounds, down in rows if 2 * ends(down)[0] > 1), "")
+    section = Section("rounds", title, formulas=notes, chart=chart, table=table, records=table, grid=table)
+    return section, likely and f"Usually down within {likely}."
 
 
 def _down_within(damage: Distribution, hp: int) -> Iterator[tuple[int, Value]]:
@@ -127,7 +129,7 @@ def _across_acs(first: D20Roll, acs: range, averages: Mapping[str, Mapping[int, 
     line, place = list(averages).index(first.roll), acs.index(first.dc)
     chart = Chart("AC", "Average damage", tuple(OutcomeRange(ac, ac) for ac in acs), lines, current=(line, place))
     table = Table(
-        (("ac", "AC"), *ROLL_NAMES.items()),
+        (("ac", "AC"), *(ROLL_NAMES | {"disadvantage": "Disadv."}).items()),
         tuple(zip(acs, *(own for _, own in lines), strict=True)),
         frozenset({(place, line + 1)}),
         caption="The average damage of a round.",

@@ -179,13 +179,15 @@ class Section(NamedTuple):
     """A table to export with the rows and headings that people see. CSV holds it if there are no `series`."""
 
 
-class Offer(NamedTuple):
-    """Inputs that a page can fill in."""
+Inputs = tuple[tuple[str, str], ...]
+"""Fields of a form, each with its text."""
 
+
+class Link(NamedTuple):
     label: str
-    inputs: tuple[tuple[str, str], ...]
-    path: str = ""
-    """The page to open them in, relative to this one. With none they join this form's, at once after a paste."""
+    path: str
+    """From this page to the other."""
+    inputs: Inputs
 
 
 class Remark(NamedTuple):
@@ -199,7 +201,11 @@ class Remark(NamedTuple):
     """Whole new texts for that field."""
     lists_prose: bool = False
     """Whether it only lists ignored words. A page strikes those through instead."""
-    offer: Offer | None = None
+    link: Link | None = None
+    fills: Inputs = ()
+    """What its field's text gives for other fields. A page fills them in after a paste, and otherwise has a button."""
+    clears: Inputs = ()
+    """What a page fills in when that text is pasted over, so that nothing which came from it stays."""
 
 
 class ReadAs(NamedTuple):
@@ -227,8 +233,10 @@ class Report(NamedTuple):
     """Figures that only programs get, before the headline."""
     leading: tuple[str, ...] = ()
     """The keys of the figures that a page shows in the headline."""
+    subject: str = ""
+    """What its files are named after, where the question says too little."""
     verdict: str = ""
-    """Which side of a comparison is better, in one short sentence."""
+    """The upshot in one short sentence, such as which side of a comparison is better."""
 
     @property
     def titled_sections(self) -> list[Section]:

@@ -21,6 +21,7 @@ from oddsmith.calculators.report import (
     Series,
     Table,
     chance,
+    shortened,
 )
 from oddsmith.calculators.sections import Goal, odds_section, table_section
 from oddsmith.errors import errors_for_field
@@ -55,9 +56,11 @@ def report(values: dict[str, Any]) -> Report:
                 remarks += d20.raised_damage("damage", values["damage"])
         remarks += _without_effect(save, values["on_success"], "damage" in readings)
         figures = _figures(result, hp, "damage" in readings)
-    edge = "" if save.roll == "straight" else f", {save.roll}"
+    details = "" if save.roll == "straight" else f", {save.roll}"
+    details += f", {shortened(str(readings['damage']), 40)} damage" if "damage" in readings else ""
+    details += "" if hp is None else f", {hp} HP"
     return Report(
-        f"{d20.written_roll(save, readings.get('bonus'))} vs DC {save.dc}{edge}",
+        f"{d20.written_roll(save, readings.get('bonus'))} vs DC {save.dc}{details}",
         Figure("success", "Chance to save", chance(result.success)),
         figures,
         tuple(sections),
@@ -178,7 +181,8 @@ def _worth(save: Save, now: Value, drops: Mapping[int, Value] | None) -> Section
     if drops is None:
         return table_section("worth", "What it is worth", Table(columns, tuple(rows), fractions="success"))
     rows = [(*row, chance(_drop(other, drops))) for row, other in zip(rows, changes.values(), strict=True)]
-    return table_section("worth", "What it is worth", Table((*columns, ("drop", "Chance to drop")), tuple(rows)))
+    table = Table((*columns, ("drop", "Chance to drop")), tuple(rows), caption="The points are those of the save.")
+    return table_section("worth", "What it is worth", table)
 
 
 def _drop(save: Save, drops: Mapping[int, Value]) -> Value:

@@ -2,11 +2,11 @@
 
 import re
 
-from oddsmith.errors import OddsmithError, Rewrite, errors_for_field, meaning_of
+from oddsmith.errors import errors_for_field
 from oddsmith.notation.parsing.scanner import folded
 from oddsmith.notation.reading import Reading, attack_bonus_of, parse, parts_of
 
-_FIFTH_EDITION = re.compile(r"([-+] ?[0-9]{1,2})\s+to\s+hit\b|\battack\s+roll\W*:[\s*_]*([-+][0-9]{1,2})")
+_FIFTH_EDITION = re.compile(r"\bto\s+hit\b|\battack\s+roll\W*:")
 _ON_A_MISS = re.compile(r"(?<!or )\bmiss[*_]*:[\s*_]*(?:[0-9]{1,3} \(([-+ 0-9d]{3,20})\)|([0-9]{1,3}))\s+\w+\s+damage")
 _PATHFINDER = re.compile(r"\bdamage\W*$")
 _DEADLY = re.compile(r"\bdeadly\W{1,3}([0-9]{0,2}d[0-9]{1,2})\b")
@@ -18,7 +18,7 @@ def options_in(damage: object) -> dict[str, int | str]:
     if not isinstance(damage, str) or not damage.strip():
         return {}
     with errors_for_field("damage"):
-        reading = _read(damage)
+        reading = parse(damage)
     if (bonus := attack_bonus_of(reading)) is None:
         return {}
     opening = opening_of(damage, reading)
@@ -28,24 +28,14 @@ def options_in(damage: object) -> dict[str, int | str]:
     if not _PATHFINDER.search(opening):
         return {"modifier": bonus}
     deadly, penalty = _DEADLY.search(opening), 4 if _AGILE.search(opening) else 5
-    return {"modifier": bonus, "rules": "pf2e", "penalty": penalty, "critical_damage": deadly[1] if deadly else ""}
+    return {
+        "modifier": bonus,
+        "rules": "pf2e",
+        "penalty": penalty,
+        **({"critical_damage": deadly[1]} if deadly else {}),
+    }
 
 
 def opening_of(text: str, reading: Reading) -> str:
     """What stands before the roll, in lower case."""
     return folded(text[: next((start for kind, start, _ in parts_of(reading) if kind == "roll"), 0)])
-
-
-def _read(damage: str) -> Reading:
-    """Where a line has a choice, as for a versatile weapon, each roll that is offered keeps the line's bonus."""
-    try:
-        return parse(damage)
-    except OddsmithError as error:
-        if bonus := _FIFTH_EDITION.search(folded(damage)):
-            error.rewrites = tuple(
-                each
-                if _FIFTH_EDITION.search(folded(each))
-                else Rewrite(f"{bonus[1] or bonus[2]} to hit. Hit: {each}", meaning_of(each))
-                for each in error.rewrites
-            )
-        raise

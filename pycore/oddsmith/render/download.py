@@ -37,7 +37,7 @@ def download(
             text = _whole_csv(report.sections)
         else:
             text = written(calculator, inputs, report, kind, section)
-    name = "_".join(filter(None, (calculator.name, _for_a_name(report.question), section)))
+    name = "_".join(filter(None, (calculator.name, _for_a_name(report.subject or report.question), section)))
     return f"{name}.{_ENDINGS.get(kind, kind)}", text
 
 
@@ -49,7 +49,13 @@ def _for_a_name(question: str) -> str:
 
 def _whole_csv(sections: Sequence[Section]) -> str:
     """Each charted table and then the distributions. Their columns differ, so an empty line parts them."""
-    tables = [each for each in sections if each.chart and each.records and not each.grid]
+    # The bars of tests only repeat their distributions, and the grids of a sweep go together.
+    has_series = any(each.series for each in sections)
+    tables = [
+        each
+        for each in sections
+        if each.chart and each.records and (not each.grid or (has_series and not each.chart.horizontal))
+    ]
     others = [each for each in sections if each not in tables]
     parts = [[each] for each in tables]
     if not tables or any(each.series or each.grid for each in others):

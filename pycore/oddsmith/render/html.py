@@ -6,7 +6,6 @@ from html import escape
 from oddsmith.calculators.report import (
     Chance,
     Chart,
-    Offer,
     ReadAs,
     Remark,
     Report,
@@ -66,15 +65,15 @@ def fields_html(report: Report, inputs: Mapping[str, str]) -> dict[str, str]:
 
 
 def _note(remark: Remark, text: str = "") -> str:
-    offers = _rewrites(remark.field, text, remark.rewrites) + (_offer(remark.offer) if remark.offer else "")
-    return f'<div class="note"><p>{escape(format_template(remark.text, remark.values))}</p>{offers}</div>'
-
-
-def _offer(offer: Offer) -> str:
-    inputs, label = escape(fragment(offer.inputs)), text_html(offer.label)
-    if offer.path:
-        return f'<p class="chips"><a class="chip" href="{offer.path}#{inputs}">{label}</a></p>'
-    return f'<p class="chips"><button type="button" class="chip" data-fill="{inputs}">{label}</button></p>'
+    offers = _rewrites(remark.field, text, remark.rewrites)
+    if link := remark.link:
+        address = escape(f"{link.path}#{fragment(link.inputs)}")
+        offers += f'<p class="chips"><a class="chip" href="{address}">{text_html(link.label)}</a></p>'
+    if remark.fills:
+        button = f'<button type="button" class="chip" data-fills="{escape(fragment(remark.fills))}">'
+        offers += f'<p class="chips">{button}Fill the form from it</button></p>'
+    clears = f' data-clears="{escape(fragment(remark.clears))}"' if remark.clears else ""
+    return f'<div class="note"{clears}><p>{escape(format_template(remark.text, remark.values))}</p>{offers}</div>'
 
 
 def _reading(reading: ReadAs) -> str:

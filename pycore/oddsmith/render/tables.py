@@ -47,7 +47,6 @@ def _rows(table: Table, head: str, shown: set[int], fractions: dict[tuple[int, i
     attributes = {place: f' class="shade{shade}"' for place, shade in _shades(table).items()} if table.shaded else {}
     for place in table.marked:
         attributes[place] = attributes.get(place, "") + ' aria-current="true"' * bool(place[1])
-    first = min(shown)
     for at, row in enumerate(table.rows):
         cells = [
             f"<td{attributes.get((at, index), '')}>{cell_html(cell)}"
@@ -58,7 +57,7 @@ def _rows(table: Table, head: str, shown: set[int], fractions: dict[tuple[int, i
             cells[0] = f'<th scope="row">{cell_html(row[0])}</th>'
         if at and at % _ROWS_UNDER_HEADINGS == 0:
             yield f'<tr class="headings" aria-hidden="true" data-extra>{head}</tr>'
-        if at > first and at in shown and at - 1 not in shown:
+        if at and at in shown and at - 1 not in shown:
             yield f'<tr class="gap" aria-hidden="true"><td colspan="{len(row)}">⋮</td></tr>'
         marked = ' class="marked"' * ((at, 0) in table.marked)
         yield f"<tr{marked}{' data-extra' * (at not in shown)}>{''.join(cells)}</tr>"

@@ -44,8 +44,8 @@ export class Calculator {
     const link = () => addressWith(toFragment(linkedInputs(this.form)));
     wireSharing(main, link, engine, () => this.#request);
     this.form.addEventListener("input", (event) => {
-      this.#edited({ reveals: isPaste(event) });
-      if (isPaste(event)) this.#pasted = around(event, ".field");
+      if (isPaste(event)) this.#paste(around(event, ".field"));
+      else this.#edited();
     });
     main.addEventListener("click", (event) => this.#clicked(event));
     engine.addEventListener("change", () => this.#showActivity(), { signal: this.#closed.signal });
@@ -135,10 +135,22 @@ export class Calculator {
     this.#edited();
   }
 
-  /** Take the values that a field's text gives for other fields. @param {Element | null} [field] */
-  #fill(field) {
-    const offer = field?.querySelector("[data-fill]")?.getAttribute("data-fill");
-    if (offer) this.#rewrite({ ...keptInputs(this.form), ...fromFragment(offer) });
+  /** It has a history entry of its own, since it may change other fields. @param {Element | null} field */
+  #paste(field) {
+    this.#take("data-clears", field);
+    this.#typing = false;
+    this.#edited({ reveals: true });
+    this.#pasted = field;
+  }
+
+  /**
+   * Write the values that a note under a field has for other fields.
+   * @param {"data-fills" | "data-clears"} kind @param {Element | null} [field] @returns {boolean} whether it has any
+   */
+  #take(kind, field) {
+    const inputs = field?.querySelector(`[${kind}]`)?.getAttribute(kind);
+    if (inputs) writeForm(this.form, { ...keptInputs(this.form), ...fromFragment(inputs) });
+    return Boolean(inputs);
   }
 
   /** @param {Event} event */
@@ -156,10 +168,11 @@ export class Calculator {
       this.#rewrite({ ...keptInputs(this.form), [name]: rewrite.getAttribute("value") ?? "" });
       // It may be one of the choices of a pasted line.
       this.#pasted = find(`[name="${name}"]`, this.form).closest(".field");
-    } else if (around(event, "[data-fill]")) {
+    } else if (around(event, "[data-fills]")) {
       const field = around(event, ".field");
       if (event instanceof MouseEvent && event.detail === 0) field?.querySelector("input")?.focus();
-      this.#fill(field);
+      this.#take("data-fills", field);
+      this.#rewrite(keptInputs(this.form));
     } else if (around(event, "[data-again]")) {
       if (readForm(this.form).seed) {
         setField(this.form, "seed", "");
@@ -205,7 +218,7 @@ export class Calculator {
       } else if (refusals) this.view.showRefusals(refusals, () => this.#goTo(refusals[0]));
       else this.#offerRetry("No answer", failure ?? "");
     });
-    if (answer) this.#fill(this.#pasted);
+    if (answer && this.#take("data-fills", this.#pasted)) this.#edited();
     // Someone who has pasted into one field is not taken to another.
     const inUse = this.form.querySelector("input:focus, textarea:focus")?.getAttribute("name");
     const refusal = refusals?.find(({ field }) => !inUse || field === inUse);

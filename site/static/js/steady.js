@@ -13,9 +13,8 @@ export function releaseAnchor(form) {
   form.style.marginTop = "";
 }
 
-/** @param {HTMLElement} form @param {() => void} change */
-export function holdSteady(form, change) {
-  const held = anchor?.closest("button, input, textarea, label, summary");
+/** @param {HTMLElement} form @param {() => void} change @param {Element | null} [held] */
+export function holdSteady(form, change, held = anchor?.closest("button, input, textarea, label, summary")) {
   const before = held?.getBoundingClientRect();
   change();
   if (!held || !before?.height || before.bottom < 0 || before.top > innerHeight) return;

@@ -15,9 +15,9 @@ export class Tables {
       if (!button) return;
       const closes = this.#pressed.delete(button.id);
       if (!closes) this.#pressed.add(button.id);
-      // Without its rows the table would end up far above the screen.
-      if (closes) holdSteady(form, () => this.show());
-      else this.show();
+      // Rows come and go above the button too. On opening, the last one in view stays, and the others follow it.
+      const shown = [...(button.parentElement?.querySelectorAll("tbody tr:not([data-extra])") ?? [])];
+      holdSteady(form, () => this.show(), closes ? button : shown.at(-1));
     });
   }
 

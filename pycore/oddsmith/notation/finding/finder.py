@@ -22,6 +22,7 @@ from oddsmith.notation.finding.tokens import Token, tokens_of
 from oddsmith.note import Note
 
 _UNDER_CONDITION = re.compile(rf"{CONDITION.pattern}|\b(?:sav(?:e|ing)|fail\w*|success\w*|every|each|per|dc)\b")
+_OCCASION = re.compile(r"\b(?:if|when|while|with)(?: (?!to\b)[a-z']+){1,6}(?=$| to\b)")
 _LONGEST_LABEL, _MOST_OFFERS = 60, 4
 _NOT_WORTH_SHOWING = {"command", "comma", "colon", "stop", "open", "close", "joiner"}
 
@@ -128,15 +129,25 @@ class _Search:
         if alternatives := [x for x in rest if self.tokens[x.kept[0] - 1].text == "or"]:
             # In "A, B, or C", B is one too.
             choices = [x for x in rest if x in alternatives or (x < alternatives[0] and self._follows_comma(x))]
-            options = [self._typed(x.kept) for x in (roll, *choices[-_MOST_OFFERS + 1 :])]
+            offered = roll, *choices[-_MOST_OFFERS + 1 :]
+            options = [self._typed(x.kept) for x in offered]
             # In "A, or B with two hands, plus C", C goes with both.
             if not roll.later_parts and (shared := self._shared_part(choices[-1])):
                 options = [f"{each} + {shared}" for each in (*options[:-1], self._first_part(choices[-1]))]
-            offers = tuple(Rewrite(each, f"choice {place}") for place, each in enumerate(options, 1))
+            # The bonus of a 5e line stays with each, for the attack form.
+            bonus = self._attack_bonus(roll) if any(x.text == "hit" for x in self.tokens[: roll.kept[0]]) else None
+            opening = "" if bonus is None else f"{bonus:+} to hit. Hit: "
+            meanings = [self._occasion(x) or f"choice {place}" for place, x in enumerate(offered, 1)]
+            offers = tuple(Rewrite(opening + each, meaning) for each, meaning in zip(options, meanings, strict=True))
             raise self._refusal('"or" joins different rolls. Choose one.', alternatives[0].kept[0] - 1, offers)
         if rest and (not self.damage or self._is_listed(roll, rest[0])) and not self._is_conditional(roll, rest[0]):
             offers = Rewrite(self._typed(roll.kept), "the first roll"), *self._offers(roll, rest)
             raise self._refusal("There is more than one roll here. Choose one, or add them.", rest[0].kept[0], offers)
+
+    def _occasion(self, choice: Candidate) -> str:
+        """When a choice applies, such as "if used with two hands"."""
+        found = _OCCASION.search(clause_after(self.tokens, choice.kept[-1] + 1))
+        return found[0] if found else ""
 
     def _refuse_comparison(self, roll: Candidate) -> None:
         if versus := next((x for x in self.candidates if self._is_compared(roll, x)), None):
