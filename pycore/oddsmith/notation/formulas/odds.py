@@ -5,7 +5,7 @@ Those become the columns of a table. What throws no more dice is computed from t
 row is put into the tree as numbers, which leaves a roll with no names.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
@@ -23,6 +23,16 @@ from oddsmith.notation.evaluation.odds import counting_of, keep_of, odds_of, wit
 from oddsmith.notation.formulas.pools import all_dice, as_plain_roll, layouts_of, rolled_parts, view_of
 from oddsmith.notation.formulas.rewriting import NO, both_comparisons, inlined, is_simple, simplified
 from oddsmith.notation.formulas.rows import Rows
+from oddsmith.notation.formulas.uses import (
+    arguments_of,
+    filled,
+    inputs_of,
+    is_wanted,
+    knows_arguments,
+    next_definition,
+    uses_in,
+    with_known_terms_together,
+)
 from oddsmith.notation.ranges import magnitude_bound, name_for, range_of
 from oddsmith.notation.tree import (
     Between,
@@ -42,7 +52,6 @@ from oddsmith.notation.tree import (
     PoolCall,
     Repeat,
     Word,
-    divides,
     is_plain_sum,
 )
 from oddsmith.notation.walking import amounts, children, descendants, replaced, with_children
@@ -177,14 +186,14 @@ class Evaluator:
         return [(name.text, part) for part, name in swaps], replaced(node, swaps) if swaps else node
 
     def _let(self, let: Let) -> AnyDistribution:
-        uses = _uses(children(let))
+        uses = uses_in(children(let))
         waiting = self._with_fixed_pools(let, uses)
-        uses = uses if len(waiting) == len(let.definitions) else _uses([*waiting.values(), let.body])
+        uses = uses if len(waiting) == len(let.definitions) else uses_in([*waiting.values(), let.body])
         rows, error_bound, outcomes = Rows({}, [1]), _NO_ERROR, dict[str, int]()
         # Unless one definition uses another, their order does not matter and no column can be dropped early.
-        are_linked = len(waiting) > 1 and bool(_uses([*waiting.values(), *_arguments(chain(*uses.values()))]))
+        are_linked = len(waiting) > 1 and bool(uses_in([*waiting.values(), *arguments_of(chain(*uses.values()))]))
         while waiting:
-            name = _next_definition(waiting, uses, rows) if are_linked else next(iter(waiting))
+            name = next_definition(waiting, uses, rows) if are_linked else next(iter(waiting))
             before = len(rows.weights)
             try:
                 rows, cut = self._define(rows, name, waiting.pop(name), list(uses.get(name, ())), let)
@@ -192,8 +201,8 @@ class Evaluator:
                 raise _naming_the_cause(error, name, let) from None
             outcomes[name], error_bound = len(rows.weights) // before, error_bound + cut if cut else error_bound
             if len(outcomes) > 1 and are_linked:
-                uses = _uses([*waiting.values(), let.body])
-                rows = rows.keeping([column for column in rows.columns if _is_wanted(column, uses)])
+                uses = uses_in([*waiting.values(), let.body])
+                rows = rows.keeping([column for column in rows.columns if is_wanted(column, uses)])
         try:
             odds = mixtures.mix(self._branches(let.body, rows))
         except LimitError as error:
@@ -227,14 +236,14 @@ class Evaluator:
 
     def _define(self, rows: Rows, name: str, value: Node, uses: Sequence[Node], let: Let) -> tuple[Rows, Fraction]:
         """With a column for each use of a name. Also gives the chance that cutting its explosions changes it."""
-        if is_plain_sum(value) and {*map(type, _arguments(uses))} <= {Number}:
+        if is_plain_sum(value) and {*map(type, arguments_of(uses))} <= {Number}:
             tally, _ = self._tally(value, uses, let)
             return rows.joined(uses, [tally] * len(rows.weights)), _NO_ERROR
         if rows.knows(value):
             return rows._replace(columns=rows.columns | {Name(name): rows.column(value)}), _NO_ERROR
-        if not _knows_arguments(rows, uses):
+        if not knows_arguments(rows, uses):
             uses = [Name(name), all_dice(Name(name))]
-        inputs, arguments = _inputs(value, rows), _arguments(uses)
+        inputs, arguments = inputs_of(value, rows), arguments_of(uses)
         columns = [rows.column(each) for each in (*inputs, *arguments)]
         keys = list(zip(*columns, strict=True)) if columns else [()] * len(rows.weights)
         tallies, error_bound = {}, _NO_ERROR
@@ -244,7 +253,7 @@ class Evaluator:
                 with_children(x, [x.pool, *(next(numbers) for _ in x.arguments)]) if isinstance(x, PoolCall) else x
                 for x in uses
             ]
-            tallies[key], cut = self._tally(_filled(value, dict(zip(inputs, key, strict=False))), asked, let)
+            tallies[key], cut = self._tally(filled(value, dict(zip(inputs, key, strict=False))), asked, let)
             error_bound = max(error_bound, cut) if cut else error_bound
         scaled = _with_one_total(tallies)
         return rows.joined(uses, [scaled[key] for key in keys]), error_bound
@@ -285,12 +294,12 @@ class Evaluator:
         if rows.knows(node):
             table = rows.distribution(rows.column(node))
             return [*branches, (table.total, table)]
-        node = _with_known_terms_together(node, rows)
-        inputs = _inputs(node, rows)
+        node = with_known_terms_together(node, rows)
+        inputs = inputs_of(node, rows)
         tally = rows.tally([rows.column(each) for each in inputs])
         charge(len(tally) * _NODE_COST)
         return branches + [
-            (weight, self.odds(_filled(node, dict(zip(inputs, key, strict=True))))) for key, weight in tally.items()
+            (weight, self.odds(filled(node, dict(zip(inputs, key, strict=True))))) for key, weight in tally.items()
         ]
 
 
@@ -309,87 +318,10 @@ def _rolled_arguments(node: Node) -> list[Node]:
     return list({id(part): part for part in parts if not isinstance(part, Number)}.values())
 
 
-def _uses(nodes: Sequence[Node]) -> dict[str, dict[Node, None]]:
-    """For each name, each different function of it, and the name itself if it is used as a number."""
-    uses: dict[str, dict[Node, None]] = {}
-    waiting = list(nodes)
-    for node in waiting:
-        if isinstance(node, Name):
-            uses.setdefault(node.text, {})[node] = None
-        elif isinstance(node, PoolCall) and isinstance(node.pool, Name):
-            uses.setdefault(node.pool.text, {})[node] = None
-            waiting += node.arguments
-        else:
-            waiting += children(node)
-    charge(30 * len(waiting))
-    return uses
-
-
-def _knows_arguments(rows: Rows, uses: Iterable[Node]) -> bool:
-    return all(map(rows.knows, _arguments(uses)))
-
-
-def _arguments(uses: Iterable[Node]) -> list[Node]:
-    return [argument for use in uses if isinstance(use, PoolCall) for argument in use.arguments]
-
-
 def _may_explode(node: Node) -> bool:
     return not is_plain_sum(node) and any(
         isinstance(each, Given) or (isinstance(each, Dice) and each.modifiers) for each in descendants(node)
     )
-
-
-def _next_definition(waiting: dict[str, Node], uses: dict[str, dict[Node, None]], rows: Rows) -> str:
-    """A pool that is counted against another name is best defined after it: then one count will do for all its dice."""
-    for name, value in waiting.items():
-        if _knows_arguments(rows, uses.get(name, ())) and not _uses([value]).keys() & waiting.keys():
-            return name
-    return next(iter(waiting))
-
-
-def _is_wanted(column: Node, uses: dict[str, dict[Node, None]]) -> bool:
-    name = column.pool if isinstance(column, PoolCall) else column
-    own = uses.get(name.text, ()) if isinstance(name, Name) else ()
-    return column in own or (bool(own) and column == all_dice(name))
-
-
-def _inputs(node: Node, rows: Rows) -> list[Node]:
-    """The largest parts of a node that the rows know. A division is not one, since a branch above it may guard it."""
-    inputs, waiting = dict[Node, None](), [node]
-    for part in waiting:
-        if isinstance(part, Number):
-            continue
-        if rows.knows(part) and (part in rows.columns or not any(map(divides, descendants(part)))):
-            inputs[part] = None
-        elif isinstance(part, PoolCall) and all_dice(part.pool) in rows.columns:
-            inputs[all_dice(part.pool)] = None
-            waiting += part.arguments
-        else:
-            waiting += children(part)
-    return list(inputs)
-
-
-def _filled(node: Node, values: dict[Node, Any]) -> Node:
-    """With each input replaced by its value in one row."""
-    charge(60)
-    if not values or isinstance(node, Number):
-        return node
-    if node in values:
-        return Number(int(values[node]), span=node.span)
-    if isinstance(node, PoolCall) and all_dice(node.pool) in values:
-        throw = Group(tuple(map(Number, values[all_dice(node.pool)])), False, (), None)
-        pool = throw if throw.members else Repeat(NO, NO)
-        return with_children(node, [pool, *(_filled(argument, values) for argument in node.arguments)])
-    return with_children(node, [_filled(child, values) for child in children(node)])
-
-
-def _with_known_terms_together(node: Node, rows: Rows) -> Node:
-    """In a + b + d6, only the sum of a and b matters."""
-    if not (isinstance(node, Chain) and node.is_sum):
-        return node
-    terms = [("+", node.first), *node.rest]
-    known = tuple(term for term in terms if rows.knows(term[1]))
-    return Chain(Chain(NO, known), tuple(x for x in terms if not rows.knows(x[1]))) if len(known) > 1 else node
 
 
 def _with_one_total(tallies: dict[Any, views.Tally]) -> dict[Any, views.Tally]:
