@@ -2,6 +2,7 @@ import errno
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -142,7 +143,8 @@ def test_like_lines_do_not_fall_alike_under_one_seed(run):
 def test_a_terminal_asks_for_the_field_that_would_mend_a_refusal(run):
     status, out, _ = run("save", "--hp", "5", stdin=b"11\n\n\n\n10\n", terminal=True)
     assert status == 0
-    assert "Drop from 5 HP to 0  100%" in out
+    assert "5 HP" in out
+    assert re.search("Chance to drop +100%", out)
 
 
 def test_choices_are_taken_by_label_and_however_punctuated(run):

@@ -55,7 +55,7 @@ def report(values: dict[str, Any]) -> Report:
                 sections.insert(1 if hp is None else 2, _damage(result, hp))
                 remarks += d20.raised_damage("damage", values["damage"])
         remarks += _without_effect(save, values["on_success"], "damage" in readings)
-        figures = _figures(result, hp, "damage" in readings)
+        figures = _figures(result, "damage" in readings)
     details = "" if save.roll == "straight" else f", {save.roll}"
     details += f", {shortened(str(readings['damage']), 40)} damage" if "damage" in readings else ""
     details += "" if hp is None else f", {hp} HP"
@@ -109,7 +109,7 @@ def _without_effect(save: Save, on_success: str, damaging: bool) -> list[Remark]
     return []
 
 
-def _figures(result: SavingThrow, hp: int | None, damaging: bool) -> tuple[Figure, ...]:
+def _figures(result: SavingThrow, damaging: bool) -> tuple[Figure, ...]:
     failure = 1 - result.success
     figures = [Figure("failure", "Chance to fail", chance(failure))]
     if result.rules == "pf2e":
@@ -122,7 +122,7 @@ def _figures(result: SavingThrow, hp: int | None, damaging: bool) -> tuple[Figur
     if damaging:
         figures.append(Figure("mean_damage", "Average damage", Amount(result.damage.mean)))
     if result.drop is not None:
-        figures.append(Figure("drop", f"Drop from {hp} HP to 0", chance(result.drop)))
+        figures.append(Figure("drop", "Chance to drop", chance(result.drop)))
     return tuple(figures)
 
 
