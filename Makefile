@@ -28,7 +28,7 @@ test: $(TEST_TOOLS)
 
 # All that needs neither a browser nor Node.
 test-native: .venv/.installed-oddsmith .venv/.installed-test
-	$(PYTEST) --ignore e2e --ignore tests/test_build.py $(ARGS)
+	$(PYTEST) tests README.md docs --ignore tests/test_build.py $(ARGS)
 
 test-firefox: export ODDSMITH_BROWSER = firefox
 test-firefox: $(TEST_TOOLS)

@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
+from operator import mul
 
 from oddsmith.budget import charge, pass_cost, product_cost, quadratic_cost
 from oddsmith.exact import arithmetic, sums
-from oddsmith.exact.bounds import Value
+from oddsmith.exact.bounds import Bounds, Value
 from oddsmith.exact.distribution import Distribution, Operand, unwrap, wrap
 from oddsmith.exact.finite import Finite, from_dense, from_tally
 from oddsmith.exact.lazy import LazyDistribution
@@ -23,6 +24,18 @@ def at_least_each(odds: Distribution, outcomes: Sequence[int]) -> list[Value]:
     charge(len(table.weights) * pass_cost(table.bits) + 10 * len(outcomes))
     chances = [table.chance(table.total - below) for below in accumulate(table.weights, initial=0)]
     return [chances[bisect_left(table.outcomes, outcome)] for outcome in outcomes]
+
+
+def weighted_sum(values: Sequence[Value], weights: Sequence[Value | int]) -> Value:
+    """The sum of the products. Fractions are reduced only once, which is several times quicker."""
+    top, bottom = 0, 1
+    for value, weight in zip(values, weights, strict=True):
+        if isinstance(value, Bounds) or isinstance(weight, Bounds):
+            return sum(map(mul, values, weights), Fraction(0))
+        denominator = value.denominator * weight.denominator
+        top, bottom = top * denominator + value.numerator * weight.numerator * bottom, bottom * denominator
+    charge(10 * len(values) + quadratic_cost(bottom.bit_length()))
+    return Fraction(top, bottom)
 
 
 def replace_outcome(odds: Distribution, old: int, new: int) -> Distribution:

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from operator import add, mul
 from typing import Any
 
 from oddsmith.budget import MOST_ATTACKS, Budget, Limits, charge, quadratic_cost
 from oddsmith.errors import LimitError, OddsmithError, errors_for_field
 from oddsmith.exact.bounds import Value, ends
 from oddsmith.exact.distribution import Distribution
+from oddsmith.exact.shortcuts import weighted_sum
 from oddsmith.games import d20
 from oddsmith.games.arguments import (
     allow_numbers,
@@ -84,8 +84,8 @@ class Round:
         # An attack deals what its worst Degree does, and for each Degree that it reaches, what that adds.
         means = {step: odds.mean for step, odds in self.weapon.dealt.items()}
         added = [means[step] - means[step - 1] for step in steps]
-        one = {ac: sum(map(mul, chances, added), means[worst]) for ac, chances in reaching.items()}
-        totals = [reduce(add, [count * one[ac + penalty] for penalty, count in counts.items()]) for ac in acs]
+        factors = [len(self.penalties) * means[worst], *(count * each for count in counts.values() for each in added)]
+        totals = [weighted_sum(factors, [1, *(p for x in counts for p in reaching[ac + x])]) for ac in acs]
         if self.weapon.once is None:
             return totals
         plain, critical = (self.weapon.dealt_at_first[step].mean - means[step] for step in _HITS)

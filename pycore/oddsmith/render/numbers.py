@@ -141,6 +141,11 @@ def _one_in(chance: Chance) -> str:
 
 
 def amount(value: Value, places: int = 2) -> str:
+    if not isinstance(value, Bounds):
+        # A table may have hundreds, nearly all of an ordinary size.
+        numerator, denominator = value.as_integer_ratio()
+        if denominator <= abs(numerator) * 10**places and abs(numerator) < denominator * _LONGEST_PLAIN:
+            return fixed(numerator, denominator, places)
     low, high = ends(value)
     total = low.denominator if low == high else low.denominator * high.denominator
     first, last = low.numerator * (total // low.denominator), high.numerator * (total // high.denominator)

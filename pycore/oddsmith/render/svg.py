@@ -123,7 +123,8 @@ def _value(cell: Chance | Amount, unit: Fraction | None) -> float:
         case Chance():
             return cell.high / cell.total
         case Amount():
-            return float(ends(cell.value)[1] / (unit or 1))
+            value, scale = ends(cell.value)[1], unit or 1
+            return value.numerator * scale.denominator / (value.denominator * scale.numerator)
         case _:
             assert_never(cell)
 
