@@ -80,10 +80,13 @@ def comparisons(attacks: Round) -> tuple[Section, Section]:
         attacks.penalties,
         replace(weapon, damage=weapon.damage.plus(DamageRoll(ten, ten))),
     )
-    averages = {roll: _averages(own, searched if roll == first.roll else shown) for roll, own in rolls.items()}
+    averages = {
+        roll: _averages(own, range(searched.start - 1, searched.stop) if roll == first.roll else shown)
+        for roll, own in rolls.items()
+    }
     usual, powered = averages[first.roll], _averages(power, searched)
     changes = {
-        "+1 to hit": _alone(replace(attacks, first=replace(first, modifier=first.modifier + 1))),
+        "+1 to hit": (replace(attacks, first=replace(first, modifier=first.modifier + 1)), usual[first.dc - 1]),
         "+1d4 to hit": _alone(replace(attacks, first=replace(first, bonus=first.bonus + dice("d4")))),
         **{ROLL_NAMES[roll]: (own, averages[roll][first.dc]) for roll, own in rolls.items() if roll != first.roll},
         _POWER_ATTACK: (power, powered[first.dc]),

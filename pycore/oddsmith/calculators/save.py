@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Mapping
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from oddsmith.calculators import d20
@@ -26,6 +25,8 @@ from oddsmith.calculators.report import (
 from oddsmith.calculators.sections import Goal, odds_section, table_section
 from oddsmith.errors import errors_for_field
 from oddsmith.exact.bounds import Value
+from oddsmith.exact.distribution import Distribution
+from oddsmith.exact.shortcuts import weighted_sum
 from oddsmith.games.arguments import optional_roll
 from oddsmith.games.contest import solve_contest
 from oddsmith.games.d20 import FACES, ROLLS, Degree
@@ -173,21 +174,21 @@ def _worth(save: Save, now: Value, drops: Mapping[int, Value] | None) -> Section
         "+1d4": replace(save, bonus=save.bonus + dice("d4")),
         **{roll.title(): replace(save, roll=roll) for roll in ROLLS if roll != save.roll},
     }
-    successes = {name: other.success() for name, other in changes.items()}
+    degrees = {name: other.degrees() for name, other in changes.items()}
+    successes = {name: own.at_least(Degree.SUCCESS) for name, own in degrees.items()}
     rows: list[tuple[Cell, ...]] = [
         (name, chance(success), Points(success - now)) for name, success in successes.items()
     ]
     columns = (("change", "With"), ("success", "Chance to save"), ("difference", "Percentage points"))
     if drops is None:
         return table_section("worth", "What it is worth", Table(columns, tuple(rows), fractions="success"))
-    rows = [(*row, chance(_drop(other, drops))) for row, other in zip(rows, changes.values(), strict=True)]
+    rows = [(*row, chance(_drop(own, drops))) for row, own in zip(rows, degrees.values(), strict=True)]
     table = Table((*columns, ("drop", "Chance to drop")), tuple(rows), caption="The points are those of the save.")
     return table_section("worth", "What it is worth", table)
 
 
-def _drop(save: Save, drops: Mapping[int, Value]) -> Value:
-    degrees = save.degrees()
-    return sum((degrees.exactly(step) * drop for step, drop in drops.items()), Fraction(0))
+def _drop(degrees: Distribution, drops: Mapping[int, Value]) -> Value:
+    return weighted_sum(list(drops.values()), list(map(degrees.exactly, drops)))
 
 
 def _damage(result: SavingThrow, hp: int | None) -> Section:

@@ -28,15 +28,17 @@ def apply(
     weights = map(prod, product(*(table.values() for table in tables)))
     for result, weight in zip(starmap(rule, product(*tables)), weights, strict=True):
         if isinstance(result, int):
-            charge_for_outcome(result)
+            if result.bit_length() > _SMALL_BITS:
+                charge_for_outcome(result)
             numbers[result] = numbers.get(result, 0) + weight
         else:
             branch = to_roll(result)
             branches[branch] = branches.get(branch, 0) + weight
-    numbers = {int(number): weight for number, weight in numbers.items()}  # some may be bools
-    error_bound = sum((roll.error_bound for roll in rolls), Fraction(0))
-    if not branches and not error_bound:
+    numbers = dict(zip(map(int, numbers), numbers.values(), strict=True))  # some may be bools
+    errors = [roll.error_bound for roll in rolls if not isinstance(roll, Finite)]
+    if not branches and not any(errors):
         return finite.from_tally(numbers)
+    error_bound = sum(errors, Fraction(0))
     constants = [(weight, finite.constant(number)) for number, weight in numbers.items()]
     return mixtures.mix([*constants, *((weight, branch) for branch, weight in branches.items())], error_bound)
 

@@ -21,8 +21,8 @@ def at_least_each(odds: Distribution, outcomes: Sequence[int]) -> list[Value]:
     table = unwrap(odds)
     if not isinstance(table, Finite):
         return [odds.at_least(outcome) for outcome in outcomes]
-    charge(len(table.weights) * pass_cost(table.bits) + 10 * len(outcomes))
-    chances = [table.chance(table.total - below) for below in accumulate(table.weights, initial=0)]
+    charge((1 + len(table.weights)) * quadratic_cost(table.bits) + 10 * len(outcomes))
+    chances = [Fraction(table.total - below, table.total) for below in accumulate(table.weights, initial=0)]
     return [chances[bisect_left(table.outcomes, outcome)] for outcome in outcomes]
 
 
@@ -32,8 +32,9 @@ def weighted_sum(values: Sequence[Value], weights: Sequence[Value | int]) -> Val
     for value, weight in zip(values, weights, strict=True):
         if isinstance(value, Bounds) or isinstance(weight, Bounds):
             return sum(map(mul, values, weights), Fraction(0))
-        denominator = value.denominator * weight.denominator
-        top, bottom = top * denominator + value.numerator * weight.numerator * bottom, bottom * denominator
+        if value:
+            (a, b), (c, d) = value.as_integer_ratio(), weight.as_integer_ratio()
+            top, bottom = top * b * d + a * c * bottom, bottom * b * d
     charge(10 * len(values) + quadratic_cost(bottom.bit_length()))
     return Fraction(top, bottom)
 

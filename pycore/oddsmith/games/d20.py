@@ -56,17 +56,19 @@ class D20Roll:
 
         All come from one distribution: that of the highest DC at which the throw does so well.
         """
-        needed = _margins_needed(self.rules, self.critical_on, degree)
+        needed, always, never = _margins_needed(self.rules, self.critical_on, degree), _MARGINS.start, _MARGINS.stop
 
         def highest_met(face: int, bonus: int) -> int:
-            if _MARGINS[0] < needed[face] <= _MARGINS[-1]:
-                return face + self.modifier + bonus - needed[face]
-            return dcs[-1] if needed[face] == _MARGINS[0] else dcs[0] - 1  # the face decides alone
+            if always < (margin := needed[face]) < never:
+                return face + self.modifier + bonus - margin
+            return dcs[-1] if margin == always else dcs[0] - 1  # the face decides alone
 
         return at_least_each(combine(highest_met, kept_d20(self.roll, self.lucky), self._bonus(dcs[0], dcs[-1])), dcs)
 
     def _bonus(self, lowest_dc: int, highest_dc: int) -> Distribution:
         """The bonus, as far as it can change the result."""
+        if self.bonus.min == self.bonus.max == 0:
+            return self.bonus
         least = lowest_dc - self.modifier - FACES[-1] - CRITICAL_MARGIN
         return self.bonus.clamp(least, highest_dc - self.modifier + CRITICAL_MARGIN)
 

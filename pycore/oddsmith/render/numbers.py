@@ -170,6 +170,8 @@ def format_cell(cell: Cell) -> str:
     match cell:
         case Chance():
             return percent(cell)
+        case Amount():
+            return amount(cell.value)
         case str():
             return printable(cell)
         case int():
@@ -178,8 +180,6 @@ def format_cell(cell: Cell) -> str:
             return whole(count, _LONGEST_PLAIN)
         case OutcomeRange():
             return _outcome_range(cell)
-        case Amount(value):
-            return amount(value)
         case Deviation(variance):
             return _deviation(variance)
         case Points(value):
