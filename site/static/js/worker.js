@@ -12,8 +12,14 @@ for path in paths:
     importlib.import_module(path.removesuffix("/__init__").replace("/", "."))
 `;
 
+const QUICK_MS = 250;
+/** Time for the page to paint the answer. */
+const PAUSE_MS = 30;
+
 const scope = /** @type {DedicatedWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const plainFetch = scope.fetch.bind(scope);
+let rehearsal = 0;
+let rehearsalsLeft = 10;
 let received = 0;
 let restored = false;
 /** @type {ReturnType<typeof snapshotOf>} */
@@ -27,14 +33,34 @@ export async function start({ root, app, runtime, maxTouchPoints }) {
   const respond = await load(runtime, `${app}oddsmith.zip`).catch(fail);
   if (!respond) return;
   scope.onmessage = ({ data }) => {
+    clearTimeout(rehearsal);
     scope.postMessage({ type: "started" });
-    try {
-      scope.postMessage({ type: "reply", reply: respond(data) });
-    } catch (error) {
-      fail(error);
-    }
+    runAndRehearse(
+      () => scope.postMessage({ type: "reply", reply: respond(data) }),
+      () => respond(data),
+    );
   };
   scope.postMessage({ type: "ready" });
+}
+
+/**
+ * A browser optimises WebAssembly only once it has run for a while, so the first edits would take several times as
+ * long as later ones. A quick request is therefore repeated a few times while nothing else is asked.
+ * @param {() => unknown} work @param {() => unknown} again
+ */
+function runAndRehearse(work, again) {
+  const began = performance.now();
+  try {
+    work();
+  } catch (error) {
+    fail(error);
+    return;
+  }
+  if (rehearsalsLeft <= 0 || performance.now() - began > QUICK_MS) return;
+  rehearsal = setTimeout(() => {
+    rehearsalsLeft -= 1;
+    runAndRehearse(again, again);
+  }, PAUSE_MS);
 }
 
 /** @param {unknown} error */
