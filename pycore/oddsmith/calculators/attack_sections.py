@@ -80,14 +80,13 @@ def comparisons(attacks: Round) -> tuple[Section, Section]:
         attacks.penalties,
         replace(weapon, damage=weapon.damage.plus(DamageRoll(ten, ten))),
     )
-    averages = {
-        roll: _averages(own, range(searched.start - 1, searched.stop) if roll == first.roll else shown)
-        for roll, own in rolls.items()
-    }
-    usual, powered = averages[first.roll], _averages(power, searched)
+    # One AC lower too, since +1 to hit comes to the same as that.
+    usual, powered = _averages(attacks, range(searched.start - 1, searched.stop)), _averages(power, searched)
+    averages = {roll: usual if roll == first.roll else _averages(own, shown) for roll, own in rolls.items()}
+    with_d4 = replace(attacks, first=replace(first, bonus=first.bonus + dice("d4")))
     changes = {
         "+1 to hit": (replace(attacks, first=replace(first, modifier=first.modifier + 1)), usual[first.dc - 1]),
-        "+1d4 to hit": _alone(replace(attacks, first=replace(first, bonus=first.bonus + dice("d4")))),
+        "+1d4 to hit": (with_d4, with_d4.averages([first.dc])[0]),
         **{ROLL_NAMES[roll]: (own, averages[roll][first.dc]) for roll, own in rolls.items() if roll != first.roll},
         _POWER_ATTACK: (power, powered[first.dc]),
     }
@@ -97,10 +96,6 @@ def comparisons(attacks: Round) -> tuple[Section, Section]:
 
 def _averages(attacks: Round, acs: Sequence[int]) -> dict[int, Value]:
     return dict(zip(acs, attacks.averages(acs), strict=True))
-
-
-def _alone(attacks: Round) -> tuple[Round, Value]:
-    return attacks, attacks.averages([attacks.first.dc])[0]
 
 
 def _worth(changes: dict[str, tuple[Round, Value]], now: Value) -> Section:
