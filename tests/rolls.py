@@ -16,7 +16,7 @@ REFUSALS = {
     "would be rerolled": "rr",
     "would explode": "!",
     "Roll20 would include": r"[<>]\d",
-    "Braces pool only": r"\{[^,]* \+ ",
+    "Braces pool only": r"\{([^,{]|\{[^{}]*\})* \+ ",
     "between two keeps": r"[kd][hl]\d?\S*(r[or]|!|xo)\S*[kd][hl]",
     "both add and subtract": r"d(F|\{-)\S*!",
     "exploding number of dice": r"\(1d2!\)d.*[kd][hl]",
@@ -24,7 +24,7 @@ REFUSALS = {
     "these drops": r"!.*[kd][hl].*[kd][hl]|\{.*!.* \+ .*!.*\}d[hl]",
     "may add nothing": r"!.*d[hl]",
     "either ! or !!": r"\{.*!!.*\}[kd][hl]",
-    "subtract exploding": r"\{.*!.*\}[kd][hl]|d(F|\{-)\S*!!\S*[kd][hl]",
+    "explosions subtract": r"\{.*!.*\}[kd][hl]|d(F|\{-)\S*!!\S*[kd][hl]|[kd][hl]\S*!.*cs\S*f",
     "none could explode": "!=",
 }
 

@@ -169,6 +169,8 @@ def test_the_states_of_a_walk_count_as_memory():
         ("5d6kh3ro1kh2", "before or after both"),
         ("1 + (1d6!)d6kh2", "min()"),
         ("{1d6!-1d6!, 1d4, 1d8}kh2", "max()"),
+        ("2d6kh1!cs<3f6", "count as failures"),
+        ("max({2d6kh + 2d4}dl1 + 2d6!xo, 3)", "explode twice"),
         ("{2d6!+2d8!!}kh2", "either ! or !!"),
         ("3d6!dl1kh2", "Start with a keep"),
         ("3d6!dl1cs=1", "Keep a number"),
@@ -181,5 +183,5 @@ def test_notation_adds_its_advice_once(text, advice):
 
 
 def test_the_library_names_no_notation():
-    with pytest.raises(OddsmithError, match=r"subtract exploding dice\.$"):
+    with pytest.raises(OddsmithError, match=r"count as failures\.$"):
         dice("1d6! - 1d6!").repeat(3, highest=2)

@@ -206,7 +206,7 @@ REFUSED = [
     ("3d8!dl1kh2", "these drops", []),
     ("3d{0..3}e0dl1", "may add nothing", []),
     ("dFe=-1e1", "both add and subtract", []),
-    ("{d6!-d6!, d4, d8}kh2", "subtract exploding", []),
+    ("{d6!-d6!, d4, d8}kh2", "explosions subtract", []),
     ("{2d6! + 2d8!!}kh2", "either ! or !!", []),
 ]
 

@@ -96,6 +96,8 @@ ASKED = {
     "15 or higher on a d20": [],
     "6 4d6kh3": ["repeat(6, 4d6kh3)"],
     "2d8; 3": [],
+    "Ladle - 2d8+3": ["2d8+3"],
+    "STR - 2d8": [],
     "{2d8})": ["2d8"],
 }
 
@@ -146,6 +148,12 @@ def test_a_line_may_be_wrapped_at_any_width(text, roll):
     for width in range(30, 90, 3):
         [only] = split_rolls(textwrap.fill(text, width, break_on_hyphens=False))
         assert dice(only.text) == dice(roll)
+
+
+@pytest.mark.parametrize("opening", ["- ", "Hit: — ", "Cold:—", "Level 5: - ", "Ladle -", "Ladle +5 to hit - "])
+def test_a_dash_that_may_be_punctuation_is_no_minus_in_silence(opening):
+    [note] = remarks_of(parse(f"{opening}2d8+3"))
+    assert (note.message, *map(dice, note.rewrites)) == ("The dash is read as a minus.", dice("2d8+3"))
 
 
 def test_a_thing_is_said_once():

@@ -23,7 +23,7 @@ class EndlessCountError(UnsupportedError):
 
 
 class SubtractedExplosionError(UnsupportedError):
-    what = "keeping or dropping among rolls that subtract exploding dice"
+    what = "keeping or dropping where explosions subtract or count as failures"
 
 
 class MixedExplosionsError(UnsupportedError):

@@ -19,6 +19,7 @@ from oddsmith.notation.finding.candidates import (
 from oddsmith.notation.finding.cures import cures_for, spelled_dice
 from oddsmith.notation.finding.prose import Verdict, after_roll, before_roll
 from oddsmith.notation.finding.tokens import Token, tokens_of
+from oddsmith.notation.parsing.annotations import DASH_IS_MINUS
 from oddsmith.note import Note
 
 _UNDER_CONDITION = re.compile(rf"{CONDITION.pattern}|\b(?:sav(?:e|ing)|fail\w*|success\w*|every|each|per|dc)\b")
@@ -183,7 +184,7 @@ class _Search:
             *([earlier] if earlier else []),
             *after_roll(self.tokens, roll.kept, further, self.is_attack),
         ):
-            if verdict in {"changes", "modifier"}:
+            if verdict in {"changes", "modifier", "dash"}:
                 raise self._unread(at, verdict, roll)
             # The grammar names the word that stands where a value should.
             kept += [at, at + (1 if at > roll.kept[0] else -1)] if verdict == "missing" else [at]
@@ -194,6 +195,9 @@ class _Search:
 
     def _unread(self, at: int, verdict: Verdict, roll: Candidate) -> OddsmithError:
         token = self.tokens[at]
+        if verdict == "dash":
+            message = "The dash may be punctuation, or a minus. For a minus, put a number before it."
+            return self._refusal(message, at, [Rewrite(self._typed(roll.kept), "the roll after the dash")])
         typed = quoted(self.text[token.start : token.stop])
         message = (
             f"{typed} looks like a modifier of another roller, such as Dice Maiden, and we do not read it."
@@ -210,6 +214,8 @@ class _Search:
         notes = []
         if others:
             notes.append(Note("The text has more dice, which are left out.", self._offers(roll, others)))
+        if after := self._after_dash(roll):
+            notes.append(Note(DASH_IS_MINUS, (Rewrite(self._typed(after), "the roll after the dash"),)))
         # What the rest of the sentence says may hold for one part alone.
         rest = self.tokens[roll.kept[-1] + 1 : roll.kept[-1] + 5]
         goes_on = not any(token.kind in {"stop", "end"} for token in rest)
@@ -217,6 +223,15 @@ class _Search:
             message = "All the parts are added, whatever the rest of the sentence says of them."
             notes.append(Note(message, (Rewrite(self._first_part(roll), "the first part alone"),)))
         return tuple(notes)
+
+    def _after_dash(self, roll: Candidate) -> Sequence[int]:
+        """A dash between a word and the first dice may be punctuation, as in "+5 to hit - 1d6"."""
+        for place, at in enumerate(roll.kept):
+            if self.tokens[at].kind == "dice":
+                break
+            if self.tokens[at].text == "-" and self.tokens[at - 1].kind == "word" and roll.has_dice:
+                return roll.kept[place + 1 :]
+        return ()
 
     def _offers(self, roll: Candidate, others: Sequence[Candidate]) -> tuple[Rewrite, ...]:
         texts = list(dict.fromkeys(self._typed(each.kept) for each in others[: _MOST_OFFERS - 1]))

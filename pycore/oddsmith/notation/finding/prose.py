@@ -10,9 +10,9 @@ from oddsmith.notation.finding.tokens import Token
 from oddsmith.notation.parsing.annotations import ADVANTAGE
 from oddsmith.notation.words import NUMBERS
 
-Verdict = Literal["read", "changes", "modifier", "stray", "missing"]
+Verdict = Literal["read", "changes", "modifier", "stray", "missing", "dash"]
 """For the grammar to read; a word that changes the roll in a way that we do not read; another roller's modifier; a
-number or sign with no place; an operator with no value."""
+number or sign with no place; an operator with no value; a dash after a name, as in "Longsword - 1d8"."""
 
 _EXTREME = re.compile(r"(?:high|low)(?:er|est)|best|worst|better|worse|middle|median|smallest|largest")
 _OF_DICE = re.compile(r"re-?roll\w*|maximi[sz]\w+|minimi[sz]\w+|discard\w*|open-ended")
@@ -96,6 +96,8 @@ def after_roll(
 def before_roll(tokens: Sequence[Token], first: int) -> tuple[int, Verdict] | None:
     """The token that changes a roll from before it, as in "best 3 of 4d6"."""
     at, before = first - 1, tokens[first - 1]
+    if before.text == "-" and tokens[at - 1].kind == "word" and not _VALUE.fullmatch(tokens[at - 1].text):
+        return at, "dash"
     if before.kind == "sign" or (before.kind == "joiner" and before.text != "and") or _is_operator(before):
         return at, "missing"
     if before.text in NUMBERS[2:]:

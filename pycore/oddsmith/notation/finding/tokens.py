@@ -42,7 +42,7 @@ _KINDS = {
     "measure": rf"[0-9]+(?:(?:st|nd|rd|th)(?!{LETTER})|-(?!df|min|max|abs|ceil|floor|round\()(?={LETTER}{{2}}))"
     r"|(?:dc|ac|cr|level|stage|recharge) ?[0-9]+(?:-[0-9]|(?! ?d ?[0-9]|[0-9]))",
     "number": rf"[0-9]+(?:\.[0-9]+|(?:,[0-9]{{3}})+)?|(?<!{LETTER})\.[0-9]+",
-    "function": r"(?:abs|min|max|floor|ceil|round)(?= *\( *[-(0-9dmafcr])",
+    "function": r"(?:abs|min|max|floor|ceil|round)(?= *\( *[-({0-9dmafcr])",
     "joiner": rf"plus(?: +(?:an +(?:extra|additional)|another))?(?!{LETTER})|(?:and|minus|times)(?!{LETTER})"
     rf"|x(?!{LETTER})|x(?=d[0-9])",
     "code": rf"{LETTER}{{1,40}}[0-9]\w*",

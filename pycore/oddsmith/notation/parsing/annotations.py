@@ -22,6 +22,7 @@ COMMAND = re.compile(
 LABEL = re.compile(r"\[(?![\[:<>=])([^\[\]\n]*)\]")
 CAPTION = re.compile(rf"\{{({LETTER}{{2}}[^{{}}\n]*)\}}")
 ADVANTAGE = re.compile(rf"(?:with +|at +)?(?P<kind>adv(?:antage)?|dis(?:adv(?:antage)?)?)(?!{LETTER})")
+DASH_IS_MINUS = "The dash is read as a minus."
 _TITLE = re.compile(rf"({LETTER}(?:{LETTER}|[ '-])*):")
 _REPEATS = re.compile(r"(?<=[0-9])#(?=[0-9]*d[0-9%f])")
 _COMMENT = re.compile(r"#([^\n]*)")

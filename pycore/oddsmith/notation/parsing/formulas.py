@@ -12,6 +12,7 @@ import re
 from dataclasses import replace
 
 from oddsmith.errors import OddsmithError, quoted
+from oddsmith.notation.parsing.annotations import DASH_IS_MINUS
 from oddsmith.notation.parsing.brackets import make_pool_call
 from oddsmith.notation.parsing.mistakes import missing_value, unexpected
 from oddsmith.notation.parsing.modifiers import NO_MODIFIER, read_group_modifiers
@@ -52,10 +53,11 @@ class FormulaParser(Parser):
         return self._with_all_advantage(tree)
 
     def _block_with_opening(self) -> Node:
+        scanner = self.scanner
         self._read_opening()
-        if self.scanner.text.lstrip().startswith("- "):
-            without = self.scanner.splice(0, self.scanner.text.index("-") + 1, "", "a bullet, and no minus")
-            self.scanner.note("The dash at the start is read as a minus.", without)
+        # It may be a list's bullet, or punctuation after a title.
+        if scanner.peek() == "-" and (scanner.text.startswith("- ", scanner.at) or scanner.original[scanner.at] == "—"):
+            scanner.note(DASH_IS_MINUS, scanner.splice(scanner.at, scanner.at + 1, "", "no minus"))
         return self._block()
 
     def _read_opening(self) -> None:
