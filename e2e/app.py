@@ -129,7 +129,7 @@ class App:
 
     def exported(self, kind, section=""):
         button = f"[data-export={kind}][value='{section}']" if section else f".share [data-export={kind}]"
-        return self.page.locator(button).evaluate("button => spy.exported(button)")
+        return self.wait_for(button).page.evaluate("selector => spy.exported(selector)", button)
 
     def agrees_with_native(self, name, inputs):
         assert self.main.get_attribute("data-state") == "ready"

@@ -24,8 +24,10 @@ URL.createObjectURL = (blob) => {
 };
 
 /** The file that a button would save. Browsers hold back a burst of real downloads. */
-spy.exported = (button) =>
+spy.exported = (selector) =>
   new Promise((resolve) => {
+    // Found and pressed in one go, since a press on a button that a new answer has replaced would do nothing.
+    const button = document.querySelector(selector);
     HTMLAnchorElement.prototype.click = function () {
       delete HTMLAnchorElement.prototype.click;
       spy.fileName = this.download;
