@@ -183,6 +183,19 @@ def test_a_refusals_rewrite_says_what_it_means(run):
     assert "Try: 5d10*10  (multiply)" in run("dice", "5d10x10")[2]
 
 
+def test_a_csv_leaves_its_notes_on_standard_error(run):
+    _, out, err = run("dice", "d4 cold", "--csv")
+    assert (out, err) == (run("dice", "d4", "--csv")[1], 'oddsmith: note: Ignored: "cold".\n')
+
+
+def test_a_save_says_where_a_pasted_sentence_differs(run):
+    sentence = "It deals 4d6 cold damage (DC 21 basic Reflex save)."
+    out = " ".join(run("save", "--dc", "15", "--damage", sentence)[1].split())
+    assert "The text has DC 21. The answer is for DC 15" in out
+    assert "A basic save is Pathfinder 2e's" in out
+    assert "as given" not in run("save", "--dc", "21", "--rules", "pf2e", "--damage", sentence)[1]
+
+
 def test_a_piped_csv_has_one_heading(run):
     assert [line[:5] for line in run("dice", "--csv", stdin=b"1\n2\n")[1].splitlines()] == ["name,", "1,1,1", "2,2,2"]
 

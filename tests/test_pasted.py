@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oddsmith import OddsmithError, dice, parse
+from oddsmith import OddsmithError, dice, parse, saving_throw
 from oddsmith.calculators.rolls.entries import read_entries
 from oddsmith.errors import meaning_of
 from oddsmith.notation.finding.several import split_rolls
@@ -61,6 +61,18 @@ READ = {
     "5d8 cold damage, halved": "5d8/2",
     "5d8 cold (half on a save)": "5d8",
     "d20+1 &{tracker}": "d20+1",
+    "2d8+3 cold, +6 to hit": "2d8+3",
+    "Ladle 2d8+3 cold +6 to hit": "2d8+3",
+    "Ladle\t+6\t2d8+3 cold": "2d8+3",
+    "d20 +6 to hit": "d20+6",
+    "2d8 cold, +2 rage": "2d8+2",
+    "5d8 cold - 15 ft cone": "5d8",
+    "2d8 - 1 rounds": "2d8-1",
+    "5d8 cold Con save half": "5d8",
+    "5d8 cold Reflex half": "5d8",
+    "2d8 cold, crit x3": "2d8",
+    "2d8+3 crit 18-20": "2d8+3",
+    "It sleeps for 2d8 x3 days": "2d8*3",
 }
 
 # The text, and the rolls that its refusal offers.
@@ -97,6 +109,21 @@ ASKED = {
     "6 4d6kh3": ["repeat(6, 4d6kh3)"],
     "2d8; 3": [],
     "Ladle - 2d8+3": ["2d8+3"],
+    "Ladle - 2d8+3 - 30/90": ["2d8+3"],
+    "Ladle +5 - 2d8+3": ["2d8+3", "8-2d8"],
+    "Ladle +5 to hit - 2d8+3": ["2d8+3", "8-2d8"],
+    "Level 2 — 5d8": ["5d8", "-5d8"],
+    "Flask of soup (2d8+1) - 25 gp": ["2d8+1", "2d8-24"],
+    "hp 13 (2d8+4) Fort +5, Will +1": ["2d8+4", "2d8+10"],
+    "Ladle\t2d8+3\t+6": ["2d8+3", "2d8+9"],
+    "Ladle 2d8 ×3": ["2d8", "2d8*3"],
+    "Hit Dice: 1/2 d6 (1 hp)": ["d6/2"],
+    "¼ d6": [],
+    "2d8 + 1/2 level": [],
+    "2d8 rounds + 1 round/level": [],
+    "Damage/Attack: 1-4/1-4/2-12": ["d4", "2d6"],
+    "12 reduced by 1d6": [],
+    "2d8 hundred coins": ["100*2d8"],
     "STR - 2d8": [],
     "{2d8})": ["2d8"],
 }
@@ -150,10 +177,34 @@ def test_a_line_may_be_wrapped_at_any_width(text, roll):
         assert dice(only.text) == dice(roll)
 
 
-@pytest.mark.parametrize("opening", ["- ", "Hit: — ", "Cold:—", "Level 5: - ", "Ladle -", "Ladle +5 to hit - "])
+@pytest.mark.parametrize("opening", ["- ", "Hit: — ", "Cold:—", "Level 5: - ", "Ladle -"])
 def test_a_dash_that_may_be_punctuation_is_no_minus_in_silence(opening):
     [note] = remarks_of(parse(f"{opening}2d8+3"))
     assert (note.message, *map(dice, note.rewrites)) == ("The dash is read as a minus.", dice("2d8+3"))
+
+
+@pytest.mark.parametrize(
+    ("text", "roll", "other"),
+    [
+        ("2d8 cold, rage +2", "2d8+2", "2d8"),
+        ("1d4 song, +6 to hit", "1d4+6", "1d4"),
+        ("2d8 - 30 ft", "2d8-30", "2d8"),
+        ("2d8 crit x2", "2d8*2", "2d8"),
+        ("+5 skill - 1d4 curse", "5-1d4", "1d4"),
+        ("3x 2d8+1", "3*2d8+1", "6d8+3"),
+    ],
+)
+def test_a_typed_roll_keeps_a_doubtful_sign_and_offers_the_other_reading(text, roll, other):
+    [note] = remarks_of(parse(text))
+    assert (dice(text), *map(dice, note.rewrites)) == (dice(roll), dice(other))
+
+
+@pytest.mark.parametrize("bonus", ["1d6 penalty", "It rolls a d6 and subtracts the number from its save."])
+def test_a_penalty_is_not_added_as_a_bonus(bonus):
+    with pytest.raises(OddsmithError, match="say to subtract") as raised:
+        saving_throw(12, 0, bonus=bonus)
+    assert (raised.value.field, *map(dice, raised.value.rewrites)) == ("bonus", dice("-d6"), dice("d6"))
+    assert saving_throw(12, 0, bonus="-1d6 penalty").success == saving_throw(12, 0, bonus="-d6").success
 
 
 def test_a_thing_is_said_once():
@@ -203,6 +254,7 @@ def test_every_rewrite_can_be_answered_and_differs(ending):
         ("*Melee Attack Roll:* +11, reach 5 ft. *Hit:* 7 (1d8 + 3) Fire damage.", 11),
         ("Melee +1 ladle +12 [+7/+2] ([agile](traits), deadly d8), Damage 1d8+3 bludgeoning", 12),
         ("2 spoons \N{EN DASH}1/-6 melee (1d8+3/19-20)", -1),
+        ("Ladle: 1d8+3 cold, +4 to hit", 4),
         ("The soup deals 1d8+3 fire damage.", None),
         ("1d8+3", None),
     ],

@@ -1,7 +1,8 @@
 """The saving throw calculator."""
 
 import operator
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -27,10 +28,11 @@ from oddsmith.errors import errors_for_field
 from oddsmith.exact.bounds import Value
 from oddsmith.exact.distribution import Distribution
 from oddsmith.exact.shortcuts import weighted_sum
-from oddsmith.games.arguments import optional_roll
+from oddsmith.games.arguments import bonus_roll
 from oddsmith.games.contest import solve_contest
 from oddsmith.games.d20 import FACES, ROLLS, Degree
 from oddsmith.games.saves import MINIMUMS, Save, SavingThrow, damage_by_degree, saving_throw
+from oddsmith.notation.parsing.scanner import folded
 from oddsmith.notation.reading import dice
 
 _RULES = {
@@ -38,6 +40,8 @@ _RULES = {
     "5e": "5e rules: only the total counts, even on a natural 1 or 20.",
     "pf2e": "Pathfinder 2e rules: 10 over or under the DC is critical, and a natural 20 or 1 moves the result a step.",
 }
+_DC = re.compile(r"\bdc\s*([0-9]{1,3})\b")
+_BASIC_SAVE = re.compile(r"\bbasic\s+(?:fortitude|reflex|will)\b")
 _ROLLS = {"bonus": "Bonus", "damage": "Damage"}
 
 
@@ -46,7 +50,7 @@ def report(values: dict[str, Any]) -> Report:
     readings = d20.readings_of(values, _ROLLS)
     drops = None if hp is None else _drops(values)
     with errors_for_field("bonus"):
-        bonus = optional_roll("bonus", values["bonus"])
+        bonus = bonus_roll(values["bonus"])
         throw = values["dc"], values["modifier"], values["roll"], bonus, values["rules"], values["lucky"]
         save = Save(*throw, evasion=values["evasion"])
         sections = [_faces(save), _worth(save, result.success, drops), _across_dcs(save)]
@@ -55,6 +59,7 @@ def report(values: dict[str, Any]) -> Report:
             with errors_for_field("damage"):
                 sections.insert(1 if hp is None else 2, _damage(result, hp))
                 remarks += d20.raised_damage("damage", values["damage"])
+                remarks += _unlike_the_text(values["damage"], save)
         remarks += _without_effect(save, values["on_success"], "damage" in readings)
         figures = _figures(result, "damage" in readings)
     details = "" if save.roll == "straight" else f", {save.roll}"
@@ -97,6 +102,16 @@ def _damage_rule(save: Save, on_success: str) -> str:
     if save.evasion and on_success == "half":
         return "Damage with 5e's Evasion (Improved Evasion in 3.5): half on a failure, none on a success."
     return f"Damage: all on a failure, {on_success} on a success."
+
+
+def _unlike_the_text(damage: str, save: Save) -> Iterator[Remark]:
+    """A pasted sentence gives only its damage, so say where the rest of it differs from the inputs."""
+    text = folded(damage)
+    dcs = list(map(int, _DC.findall(text)))
+    if dcs and save.dc not in dcs:
+        yield Remark(f"The text has DC {dcs[0]}. The answer is for DC {save.dc}, as given.", (), "damage")
+    if save.rules != "pf2e" and _BASIC_SAVE.search(text):
+        yield Remark("A basic save is Pathfinder 2e's. The answer is for another rule set, as given.", (), "damage")
 
 
 def _without_effect(save: Save, on_success: str, damaging: bool) -> list[Remark]:

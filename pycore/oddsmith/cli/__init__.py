@@ -14,6 +14,7 @@ from oddsmith.cli.files import read_file, read_lines, tell, write
 from oddsmith.cli.prompts import ask_until_answered
 from oddsmith.cli.wrapping import numbered
 from oddsmith.errors import OddsmithError
+from oddsmith.escaping import printable
 from oddsmith.render.data import error_json
 from oddsmith.render.export import Format, export
 from oddsmith.render.numbers import fixed
@@ -133,7 +134,8 @@ def _continued(text: str, previous: str, kind: Format) -> str:
 
 def _output(calculator: Calculator, inputs: Mapping[str, str], kind: Format) -> str:
     implied = calculator.implied(inputs) if calculator.implied else {}
-    text = export(calculator, {**implied, **{name: x for name, x in inputs.items() if x or name not in implied}}, kind)
+    inputs = {**implied, **{name: x for name, x in inputs.items() if x or name not in implied}}
+    text = export(calculator, inputs, kind, on_note=lambda note: tell(f"oddsmith: note: {printable(note)}"))
     if "utf" in (getattr(sys.stdout, "encoding", None) or "").lower():
         return text
     if kind in {"svg", "markdown"}:

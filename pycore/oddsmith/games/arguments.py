@@ -1,11 +1,13 @@
 """Checks on a game's arguments. Each refusal names its field."""
 
+import re
 from collections.abc import Collection, Mapping
 
-from oddsmith.errors import OddsmithError, errors_for_field, require_number
+from oddsmith.errors import OddsmithError, Rewrite, errors_for_field, require_number
 from oddsmith.exact.distribution import Distribution
-from oddsmith.notation.reading import dice
+from oddsmith.notation.reading import dice, parse, parts_of
 
+_TAKES_AWAY = re.compile(r"(?<!no )\b(?:subtract\w*|penalty|deduct\w*|reduc\w+)", re.IGNORECASE)
 _WHY_NOT_LOWER = {
     "dice": "A test needs a die.",
     "opponent_dice": "An opponent needs a die.",
@@ -51,3 +53,15 @@ def optional_roll(field: str, roll: str | Distribution) -> Distribution:
         if isinstance(roll, Distribution):
             return roll + 0  # refuses an empty one here, where the field is known
         return Distribution([0]) if is_blank(roll) else dice(roll)
+
+
+def bonus_roll(bonus: str | Distribution) -> Distribution:
+    """The odds of what is added to a d20. Dice that the words around them call a penalty are not added in silence."""
+    odds = optional_roll("bonus", bonus)
+    if isinstance(bonus, str) and _TAKES_AWAY.search(bonus) and "-" not in str(reading := parse(bonus)):
+        for kind, start, stop in parts_of(reading):
+            if kind == "prose" and (word := _TAKES_AWAY.search(bonus, start, stop)):
+                offers = [Rewrite(f"-({reading})", "subtract it"), Rewrite(f"+{reading}", "add it")]
+                message = "The words say to subtract, and the roll has no minus. Give it its sign."
+                raise OddsmithError(message, field="bonus", text=bonus, span=word.span(), rewrites=offers)
+    return odds

@@ -22,7 +22,8 @@ def options_in(damage: object) -> dict[str, int | str]:
     if (bonus := attack_bonus_of(reading)) is None:
         return {}
     opening = opening_of(damage, reading)
-    if _FIFTH_EDITION.search(opening):
+    # With no sign in the opening, the bonus follows the damage, as "+5 to hit".
+    if _FIFTH_EDITION.search(opening) or not {"+", "-"} & {*opening}:
         miss = _ON_A_MISS.search(folded(damage))
         return {"modifier": bonus, "rules": "5e", **({"on_miss": miss[1] or miss[2]} if miss else {})}
     if not _PATHFINDER.search(opening):

@@ -14,6 +14,7 @@ from oddsmith.exact.shortcuts import weighted_sum
 from oddsmith.games import d20
 from oddsmith.games.arguments import (
     allow_numbers,
+    bonus_roll,
     is_blank,
     optional_roll,
     require_choice,
@@ -203,7 +204,7 @@ def round_of(
     )
     # On an attack in 5e a natural 1 or 20 decides alone, as under the classic rules for a save.
     judged_by = "classic" if rules == "5e" else rules
-    first = D20Roll(ac, modifier, roll, optional_roll("bonus", bonus), judged_by, lucky, critical_on)
+    first = D20Roll(ac, modifier, roll, bonus_roll(bonus), judged_by, lucky, critical_on)
     return Round(
         first, tuple(min(earlier, 2) * penalty if rules == "pf2e" else 0 for earlier in range(attacks)), weapon
     )

@@ -9,6 +9,7 @@ from oddsmith.exact.distribution import Distribution
 from oddsmith.exact.shortcuts import replace_outcome
 from oddsmith.games.arguments import (
     allow_numbers,
+    bonus_roll,
     is_blank,
     optional_roll,
     require_choice,
@@ -83,7 +84,7 @@ def saving_throw(
         raise OddsmithError("Hit points need damage to lose them to. Give the damage, such as 8d6.", field="damage")
     with Budget(limits):
         with errors_for_field("bonus"):
-            degrees = Save(dc, modifier, roll, optional_roll("bonus", bonus), rules, lucky, evasion=evasion).degrees()
+            degrees = Save(dc, modifier, roll, bonus_roll(bonus), rules, lucky, evasion=evasion).degrees()
         with errors_for_field("damage"):
             taken = degrees.map(damage_by_degree(damage, rules, on_success, evasion).__getitem__)
             return SavingThrow(

@@ -1,6 +1,6 @@
 """A calculator's answer as the text of a file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal, assert_never
 
 from oddsmith.calculators.form import Calculator
@@ -9,6 +9,7 @@ from oddsmith.errors import OddsmithError
 from oddsmith.render.bars import bars_file
 from oddsmith.render.data import as_csv, as_json
 from oddsmith.render.markdown import as_markdown, sections_as_markdown
+from oddsmith.render.numbers import format_template
 from oddsmith.render.svg import as_svg_file
 from oddsmith.render.text import as_text
 
@@ -22,10 +23,18 @@ def export(
     *,
     seed: int | None = None,
     section: str | None = None,
+    on_note: Callable[[str], None] | None = None,
 ) -> str:
-    """Solve and write under one budget. `section` is the key of the one section that the file is to hold, if it can."""
+    """Solve and write under one budget. `section` is the key of the one section that the file is to hold, if it can.
+
+    `on_note` is given each note on how a text was read, if the file has no place for it.
+    """
     with calculator.budget():
-        return written(calculator, inputs, calculator.solve(inputs, seed), kind, section)
+        report = calculator.solve(inputs, seed)
+        if on_note and kind in {"csv", "svg"}:
+            for remark in (each for each in report.remarks if each.field):
+                on_note(format_template(remark.text, remark.values))
+        return written(calculator, inputs, report, kind, section)
 
 
 def written(

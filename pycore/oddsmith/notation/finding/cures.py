@@ -36,6 +36,8 @@ _ON_TOTAL = [
     (r"twice\b|double\b(?! [a-z])", "2 * ({roll})", "double the total"),
     (r"twice\b", "repeat(2, {roll})", "roll it twice and add"),
     (r"tripled?\b|thrice\b", "3 * ({roll})", "triple the total"),
+    (r"hundred\b", "100 * ({roll})", "that many hundreds"),
+    (r"thousand\b", "1000 * ({roll})", "that many thousands"),
     (r"[ad]c ?([0-9]+)\b", "({roll}) >= {}", "the chance to meet it"),
     (r"(?:least|needing) ([0-9]+)\b", "({roll}) >= {}", "the chance to reach it"),
     (r"(?:over|above|beats?|beating) ([0-9]+)\b", "({roll}) > {}", "the chance of more"),

@@ -18,8 +18,8 @@ from oddsmith.notation.finding.candidates import (
 )
 from oddsmith.notation.finding.cures import cures_for, spelled_dice
 from oddsmith.notation.finding.prose import Verdict, after_roll, before_roll
+from oddsmith.notation.finding.signs import loose_sign
 from oddsmith.notation.finding.tokens import Token, tokens_of
-from oddsmith.notation.parsing.annotations import DASH_IS_MINUS
 from oddsmith.note import Note
 
 _UNDER_CONDITION = re.compile(rf"{CONDITION.pattern}|\b(?:sav(?:e|ing)|fail\w*|success\w*|every|each|per|dc)\b")
@@ -76,6 +76,7 @@ class _Search:
         # A weapon's trait, such as "deadly d8", is no roll of its own.
         others = [x for x in rolls if x.kept > roll.kept or (x.kept < roll.kept and not self._follows_word(x))]
         self._refuse_comparison(roll)
+        on_signs = self._weigh_signs(roll)
         changes, doubt = self._changes(roll, others)
         others = [x for x in others if not self._is_measure(x)]
         self._refuse_choice(roll, others)
@@ -83,7 +84,7 @@ class _Search:
             at for at, token in enumerate(self.tokens) if token.kind == "comment" or (at == 1 and token.kind == "label")
         ]
         kept, label = sorted({*roll.kept, *changes, *labels}), self._label(roll)
-        notes = self._notes(roll, others)
+        notes = *on_signs, *self._notes(roll, others)
         name = self.text[slice(*label)].replace("*", "")
         return Found(self._blanked(kept), name, self._parts(kept, label), notes, doubt, self._attack_bonus(roll))
 
@@ -91,6 +92,7 @@ class _Search:
         """The last before the damage, as in "+1 longsword +9 (1d8+5)". One in brackets is for a special case."""
         before = pairwise(self.tokens[: roll.kept[0]])
         bonuses = [token.text for earlier, token in before if token.kind == "bonus" and earlier.kind != "open"]
+        bonuses = bonuses or [token.text for token in self.tokens[roll.kept[-1] :] if token.kind == "bonus"][:1]
         return int(bonuses[-1].partition("/")[0].replace(" ", "")) if bonuses else None
 
     def _is_measure(self, candidate: Candidate) -> bool:
@@ -214,8 +216,6 @@ class _Search:
         notes = []
         if others:
             notes.append(Note("The text has more dice, which are left out.", self._offers(roll, others)))
-        if after := self._after_dash(roll):
-            notes.append(Note(DASH_IS_MINUS, (Rewrite(self._typed(after), "the roll after the dash"),)))
         # What the rest of the sentence says may hold for one part alone.
         rest = self.tokens[roll.kept[-1] + 1 : roll.kept[-1] + 5]
         goes_on = not any(token.kind in {"stop", "end"} for token in rest)
@@ -224,14 +224,18 @@ class _Search:
             notes.append(Note(message, (Rewrite(self._first_part(roll), "the first part alone"),)))
         return tuple(notes)
 
-    def _after_dash(self, roll: Candidate) -> Sequence[int]:
-        """A dash between a word and the first dice may be punctuation, as in "+5 to hit - 1d6"."""
-        for place, at in enumerate(roll.kept):
-            if self.tokens[at].kind == "dice":
-                break
-            if self.tokens[at].text == "-" and self.tokens[at - 1].kind == "word" and roll.has_dice:
-                return roll.kept[place + 1 :]
-        return ()
+    def _weigh_signs(self, roll: Candidate) -> tuple[Note, ...]:
+        """A text that opens with its roll was most likely typed as one, and gets a note. Any other is refused."""
+        if not (sign := loose_sign(self.text, self.tokens, roll)):
+            return ()
+        without = Rewrite(
+            self._typed(sign.without), f"the roll {'after' if sign.at < sign.without[0] else 'before'} it"
+        )
+        is_typed = self.tokens[roll.kept[0] - 1].kind in {"start", "command", "colon", "label"} and not self.is_attack
+        # A hyphen that touches the dice, as in "Bane -1d4", is seldom punctuation.
+        if is_typed or (sign.at == roll.kept[0] and self.tokens[sign.at].stop == self.tokens[sign.at + 1].start):
+            return (Note(sign.reading, (without,)),)
+        raise self._refusal(sign.question, sign.at, [without, Rewrite(self._typed(roll.kept), "all as one roll")])
 
     def _offers(self, roll: Candidate, others: Sequence[Candidate]) -> tuple[Rewrite, ...]:
         texts = list(dict.fromkeys(self._typed(each.kept) for each in others[: _MOST_OFFERS - 1]))

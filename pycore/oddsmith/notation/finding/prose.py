@@ -19,6 +19,7 @@ _OF_DICE = re.compile(r"re-?roll\w*|maximi[sz]\w+|minimi[sz]\w+|discard\w*|open-
 _ALWAYS = re.compile(
     rf"{_OF_DICE.pattern}|{_EXTREME.pattern}|exploding|imploding|penetrating|compounding|acing|maxed|halved|doubled"
     r"|tripled|quadrupled|quartered|squared|cubed|divided|multiplied|resisted|sided|modulo|capped|gwf|successes"
+    r"|dozen|hundred|thousand"
 )
 # These are also in names, such as "double axe". They count at the end of a clause, or before one of the next.
 _SOMETIMES = re.compile(
@@ -38,7 +39,8 @@ _OF_A_TEST = re.compile(
     r"target|difficulty|threshold|needs?|needing|against|beat\w*|above|below|under|\w*penalty|resist\w*|\w*weakness"
     r"|reduc\w+|hardness|armou?r|increas\w+|boosted|adjust\w*"
 )
-_PER_LEVEL = re.compile(r"per (?:(?:two|three|[23]) )?(?:caster )?levels?\b(?! above)")
+_SAVE = re.compile(r"sav(?:e|es|ing)|throw|fort(?:itude)?|ref(?:lex)?|will|str|dex|con|int|wis|cha|dc ?[0-9]+")
+_PER_LEVEL = re.compile(r"(?:per|/) (?:(?:two|three|[23]) )?(?:caster )?levels?\b(?! above)")
 _SHORT_WORD = re.compile(r"[gscpeh]p|xp|ft|lb|kg|km|cm|m")
 _VALUE = re.compile(
     r"\b(?:your|their|his|her|my|modifier|mod|bonus|level|score|proficiency|prof|pb|number|half|twice|str|dex|con|int"
@@ -52,6 +54,7 @@ _LINKS = re.compile(
 )
 _FILLERS = {"of", "the", "a", "an", "on", "from", "s", "all", "any", "dice", "roll", "rolling", "with", *NUMBERS}
 _STARTS_CLAUSE = {"and", "then", "but", "always", "also", "you"}
+_FRACTIONS = {*"½⅓⅔¼¾⅛"}
 _RESULT = {"damage", "total", "result", "roll", "dice", "die"}
 
 
@@ -67,7 +70,7 @@ class _Place(NamedTuple):
 
     def past(self, token: Token, at: int) -> "_Place":
         after_words = self.after_words or token.kind in {"word", "measure"}
-        if token.kind in {"comma", "stop", "open", "colon"} or token.text in {"and", "then", "but", "or"}:
+        if token.kind in {"comma", "stop", "open", "colon"} or token.text in {"and", "then", "but", "or", "|"}:
             return _Place(False, after_words, self.in_sentence and token.kind != "stop", at)
         is_near = self.is_near and not _LINKS.fullmatch(token.text) and token.kind != "joiner"
         return self._replace(is_near=is_near, after_words=after_words)
@@ -100,8 +103,10 @@ def before_roll(tokens: Sequence[Token], first: int) -> tuple[int, Verdict] | No
         return at, "dash"
     if before.kind == "sign" or (before.kind == "joiner" and before.text != "and") or _is_operator(before):
         return at, "missing"
-    if before.text in NUMBERS[2:]:
+    if before.text in NUMBERS[2:] or before.text in _FRACTIONS:
         return at, "changes"
+    if before.text == "by" and at > 2 and tokens[at - 2].kind == "number":
+        return at - 1, "changes"
     while at > first - 8 and (tokens[at].text in _FILLERS or tokens[at].kind == "number"):
         at -= 1
     token = tokens[at]
@@ -126,7 +131,7 @@ def _of_word(tokens: Sequence[Token], at: int, place: _Place, has_d20: bool, has
             is_phrase and not place.after_words and "sav" not in clause_after(tokens, at)
         )
         return ("read" if is_phrase else "changes") if is_test else None
-    if not place.clause_start and _PER_LEVEL.match(clause_after(tokens, at)):
+    if not place.clause_start and _is_by_value(tokens, at):
         return "changes"
     if place.is_near and token.kind in {"word", "code"} and (verdict := _of_short_word(tokens, at)):
         return verdict
@@ -135,6 +140,13 @@ def _of_word(tokens: Sequence[Token], at: int, place: _Place, has_d20: bool, has
     if (is_phrase or _is_change(tokens, at)) and _is_about_roll(tokens, at, place):
         return "read" if is_phrase and (place.is_near or _is_command(tokens, at, place)) else "changes"
     return None
+
+
+def _is_by_value(tokens: Sequence[Token], at: int) -> bool:
+    """As in "per level", "1 round/level" and "+ 1/2 level"."""
+    is_fraction = at > 3 and (tokens[at - 3].text, tokens[at - 2].text) == ("1", "/")
+    rate = clause_after(tokens, at - (tokens[at - 1].text == "/"))
+    return bool(_PER_LEVEL.match(rate) or (is_fraction and _VALUE.fullmatch(tokens[at].text)))
 
 
 def _is_change(tokens: Sequence[Token], at: int) -> bool:
@@ -158,6 +170,8 @@ def _is_about_roll(tokens: Sequence[Token], at: int, place: _Place) -> bool:
     earlier = tokens[max(place.clause_start + 1, at - 6) : at] if place.clause_start else []
     clause = " ".join([*(each.text for each in earlier), clause_after(tokens, at + 1)])
     if not token.text.startswith(("re", "expl")) and _OCCASION.search(clause):
+        return False
+    if token.text == "half" and _SAVE.fullmatch(before.text):
         return False
     subject = tokens[at - 2] if before.text in {"is", "are", "be"} else before
     is_of_dice = bool(_OF_DICE.match(token.text)) or token.text.startswith(("keep", "drop", "tak"))

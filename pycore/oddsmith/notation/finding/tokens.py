@@ -34,7 +34,9 @@ _KINDS = {
     "command": rf"(?:^\s*|(?<=\[\[) *){COMMAND.pattern}",
     "label": rf"{LABEL.pattern}|(?<=\]\]){CAPTION.pattern}",
     "comment": r"#[^\n]*",
-    "critical": rf"{CRITICAL.pattern}|(?<![-+0-9])1[1-9]-20 ?/? ?[*x][2-6]|&\{{[^{{}}]*\}}",
+    "critical": rf"{CRITICAL.pattern}|(?<![-+0-9])1[1-9]-20 ?/? ?[*x][2-6]"
+    r"|(?:(?<=[,;(])|(?<=[,;] ))crit(?:ical)?:? ?[*x][2-6](?![0-9])|crit(?:ical)?(?: range)?:? ?1[1-9]-20(?: ?/? ?[*x][2-6])?"
+    r"|&\{[^{}]*\}",
     "half": HALF_OF.pattern,
     "phrase": rf"(?<!{LETTER})(?:{_unnamed(ADVANTAGE, *SPELLED, *PHRASES)})",
     "dice": rf"(?!(?<=on )d20 tests\b)"  # the 2024 rules' name for all checks, saves and attacks
@@ -58,7 +60,11 @@ _KINDS = {
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
 _EMPHASIS = re.compile(r"(?<![\w)*])([*_]{1,3})[^\s*_](?:[^*\n]{0,80}?(?<!\s))([*_]{1,3})(?![\w(*])")
-_DASH = re.compile(rf"(?<={LETTER}{{2}})(?:—| [–—](?= ))|(?:—|(?<= )[–—] )(?={LETTER}{{2}})")
+_DASH = re.compile(
+    rf"(?<={LETTER}{{2}})(?:—| [–—](?= ))|(?:—|(?<= )[–—] )(?={LETTER}{{2}})"
+    r"| [-–—](?= [0-9]{1,3}(?:/[0-9]{1,2}0\b|[- ]?f(?:oo|ee)?t\.?[- ](?:radius|cone|line|cube|sphere|range|reach)))"
+)
+_NEXT_CELL = re.compile(r"(?<=\w) *\t\s*(?=[0-9])")
 _SIGNED = re.compile(rf"(?<![0-9)]){_BONUS}(?![0-9]| ?d[0-9])")
 _ATTACK_BONUS = re.compile(
     rf"(?<![0-9)]) ?({_BONUS})(?= +(?:to hit(?! *[-+]| plus|\W*$)|melee|ranged|touch)\b)"
@@ -66,6 +72,11 @@ _ATTACK_BONUS = re.compile(
     r"| *(?:\[[^][]{0,20}\] *)?(?:\((?:[^()]|\([^()]{0,120}\)){0,200}\) *){0,3},? +damage:? +[0-9])"
     rf"|(?<=attack roll:) +({_BONUS})(?![0-9]| ?d[0-9])"
 )
+_LATER_ATTACK_BONUS = re.compile(
+    rf"(?:[,;|(]|d[0-9]{{1,3}} ?[-+] ?[0-9]{{1,3}}(?: {LETTER}{{1,20}}){{1,2}} ) ?({_BONUS})(?= to hit\b)"
+)
+_TO_HIT = re.compile(r"d20|^\s*(?:[-+]|1?d4 [a-z])")
+"""An attack roll, or a list of bonuses to one such as "1d4 bless, +5 to hit"."""
 _ECHO = re.compile(r"\b([0-9]{1,3}d[0-9]{1,3}(?: ?[-+] ?[0-9]{1,3})?) (\(\1\))")
 """Some notes print a roll again in brackets, as a button."""
 _DICE = re.compile(rf"(?<!{LETTER})[dwt] ?[0-9%]")
@@ -96,7 +107,7 @@ def _with_stray_closers(tokens: list[Token]) -> Iterator[Token]:
 
 
 def _without_markup(original: str) -> str:
-    """Markdown's stars are no products, and a long dash beside a word is no minus."""
+    """Markdown's stars are no products. A long dash beside a word is no minus, nor is any before a range or area."""
     marks = [span for match in _EMPHASIS.finditer(original) for span in (match.span(1), match.span(2))]
     marks += [match.span(2) for match in _ECHO.finditer(original)]
     characters = list(folded(original).replace("\n", "\n" if "#" in original else " "))
@@ -104,12 +115,15 @@ def _without_markup(original: str) -> str:
         characters[start:stop] = " " * (stop - start)
     for match in _DASH.finditer(original):
         characters[match.start() : match.end()] = ",".ljust(len(match[0]))
+    for match in _NEXT_CELL.finditer(original):
+        characters[match.end() - 1] = "|"
     return "".join(characters)
 
 
 def _attack_bonuses(text: str) -> dict[int, int]:
-    """Where each starts and stops. An attack line has one before any dice, and no signed number there is a term."""
+    """Where each starts and stops. Most attack lines have one before any dice, and no signed number there is a term."""
     spans, dice = [match.span(match.lastindex or 0) for match in _ATTACK_BONUS.finditer(text)], _DICE.search(text)
     if not spans or (dice and dice.start() < spans[0][0]):
-        return {}
+        is_damage = dice and not _TO_HIT.search(text)
+        return dict(match.span(1) for match in _LATER_ATTACK_BONUS.finditer(text)) if is_damage else {}
     return dict([*(match.span() for match in _SIGNED.finditer(text, 0, spans[0][0])), *spans])

@@ -9,12 +9,18 @@ from oddsmith.notation.tree import Compare, Dice, Node, Number
 _RANGE = re.compile(r"= *([0-9]{1,9})-([0-9]{1,9})(?! *[-+*/0-9]| *d[0-9])")
 _SLASHED = re.compile(r"/[0-9]*d")
 _FROM_TO = re.compile(r"([0-9]{1,4})-([0-9]{1,4})")
+_RANGES = re.compile(r"(?:[0-9]{1,2}-[0-9]{1,2}/)+[0-9]{1,2}-[0-9]{1,2}")
+_PART_OF_A_DIE = re.compile(r"1/([2-8]) (d[0-9]+)")
+_LAST_BONUS = re.compile(r" ?[-+] ?[0-9]+(?=\s*$)")
 _TIMES = re.compile(r"x +")
 
 
 def remark_on_product(scanner: Scanner, first: Node, rest: Sequence[tuple[str, Node]], side_start: int) -> None:
     """`side_start` is where the sum that holds it starts."""
     (start, _), stop = first.span, rest[-1][1].span[1]
+    if part := _PART_OF_A_DIE.fullmatch(scanner.text, start, stop):
+        divided = scanner.splice(start, stop, f"{part[2]}/{part[1]}", "one die, divided and rounded down")
+        raise scanner.refusal("That looks like a fraction of a die. Put the division after it.", start, divided)
     if "/*" in "".join(sign for sign, _ in rest):
         factors = "".join(sign + scanner.typed(*term.span) for sign, term in sorted(rest, key=lambda x: x[0] == "/"))
         scanner.note(
@@ -36,6 +42,8 @@ def remark_on_product(scanner: Scanner, first: Node, rest: Sequence[tuple[str, N
         scanner.note(message, scanner.splice(side_start, first.span[1], total, "multiply the total"))
     elif isinstance(first, Number) and isinstance(rest[0][1], Dice) and _TIMES.match(scanner.text, first.span[1]):
         often = "once" if first.value == 1 else f"{first.value} times"
+        # A bot repeats the bonus too.
+        stop = bonus.end() if start == side_start and (bonus := _LAST_BONUS.match(scanner.text, stop)) else stop
         repeated = f"repeat({first.value}, {scanner.typed(rest[0][1].span[0], stop)})"
         scanner.note(
             f'"{first.value}x" multiplies one roll. Some bots roll it {often}.',
@@ -44,13 +52,17 @@ def remark_on_product(scanner: Scanner, first: Node, rest: Sequence[tuple[str, N
 
 
 def remark_on_range(scanner: Scanner, roll: Node) -> None:
-    """Old books give damage as 2-12."""
-    ends = _FROM_TO.fullmatch(scanner.text, *roll.span)
-    if ends and 0 < (low := int(ends[1])) < (high := int(ends[2])):
-        dice = f"{low}d{high // low}" if high % low == 0 else f"d{{{low}..{high}}}"
-        scanner.note(
-            "The - subtracts. In some books it gives a range.", scanner.splice(*roll.span, dice, "dice with that range")
-        )
+    """Old books give damage as 2-12, and that of several attacks as 1-3/1-3/1-8."""
+    is_one = _FROM_TO.fullmatch(scanner.text, *roll.span)
+    if not is_one and not _RANGES.fullmatch(scanner.text, *roll.span):
+        return
+    ranges = [(int(low), int(high)) for low, high in _FROM_TO.findall(scanner.text, *roll.span)]
+    if all(0 < low < high for low, high in ranges):
+        dice = [f"{low}d{high // low}" if high % low == 0 else f"d{{{low}..{high}}}" for low, high in ranges]
+        offers = [scanner.splice(*roll.span, each, "dice with that range") for each in dice[:4]]
+        if not is_one:
+            raise scanner.refusal("That looks like a range for each of several attacks.", roll.span[0], *offers)
+        scanner.note("The - subtracts. In some books it gives a range.", *offers)
 
 
 def remark_on_comparison(scanner: Scanner, test: Compare, sign: int) -> None:
