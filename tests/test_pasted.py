@@ -61,13 +61,19 @@ READ = {
     "5d8 cold damage, halved": "5d8/2",
     "5d8 cold (half on a save)": "5d8",
     "d20+1 &{tracker}": "d20+1",
-    "2d8+3 cold, +6 to hit": "2d8+3",
     "Ladle 2d8+3 cold +6 to hit": "2d8+3",
     "Ladle\t+6\t2d8+3 cold": "2d8+3",
     "d20 +6 to hit": "d20+6",
     "2d8 cold, +2 rage": "2d8+2",
     "5d8 cold - 15 ft cone": "5d8",
-    "2d8 - 1 rounds": "2d8-1",
+    "It sleeps for 2d8 - 1 rounds": "2d8-1",
+    "Atk +9 melee (2d8+4/19-20, +1 ladle)": "2d8+4",
+    "Damage 2d8+4 cold plus cook's curse": "2d8+4",
+    "Armor Class 12 Hit Points 13 (2d8 + 4) Speed 25 ft.": "2d8+4",
+    "Ladle +6 2d8+3 cold": "2d8+3",
+    "2d8 cold plus\t1d6 fire": "2d8+1d6",
+    "5d8 cold (Con save; half)": "5d8",
+    "2d8 Thousand Spoons": "2d8",
     "5d8 cold Con save half": "5d8",
     "5d8 cold Reflex half": "5d8",
     "2d8 cold, crit x3": "2d8",
@@ -116,7 +122,18 @@ ASKED = {
     "Flask of soup (2d8+1) - 25 gp": ["2d8+1", "2d8-24"],
     "hp 13 (2d8+4) Fort +5, Will +1": ["2d8+4", "2d8+10"],
     "Ladle\t2d8+3\t+6": ["2d8+3", "2d8+9"],
-    "Ladle 2d8 ×3": ["2d8", "2d8*3"],
+    "Ladle 2d8+1 ×3": ["2d8+1", "6d8+3", "(2d8+1)*3"],
+    "Ladle 2d8+3 +6 to hit": ["2d8+3", "2d8+9"],
+    "Hit: 6 (1d8 + 2) cold damage—or 7 (1d10 + 2) cold damage if the cook is Grappled by the pot—plus 2 (1d4) ink.": [
+        "1d8+2+1d4",
+        "1d10+2+1d4",
+    ],
+    "Ladle 2d8 - 2 gp": ["2d8", "2d8-2"],
+    "Ladle 2d8+3 Init +2": ["2d8+3", "2d8+5"],
+    "Song 1d4, +2 to hit": ["1d4", "1d4+2"],
+    "Soup (2nd level) - 5d8": ["5d8", "-5d8"],
+    "1d6+1/1d8+1 cold": ["1d6+1", "1d8+1"],
+    "chance of 9 or more on 2d8": [],
     "Hit Dice: 1/2 d6 (1 hp)": ["d6/2"],
     "¼ d6": [],
     "2d8 + 1/2 level": [],
@@ -189,22 +206,30 @@ def test_a_dash_that_may_be_punctuation_is_no_minus_in_silence(opening):
         ("2d8 cold, rage +2", "2d8+2", "2d8"),
         ("1d4 song, +6 to hit", "1d4+6", "1d4"),
         ("2d8 - 30 ft", "2d8-30", "2d8"),
-        ("2d8 crit x2", "2d8*2", "2d8"),
+        ("2d8+3 cold, +6 to hit", "2d8+3", "2d8+9"),
+        ("3d6, +2 to hit", "3d6+2", "3d6"),
+        ("three spoons at 2d8+1 each", "2d8+1", "6d8+3"),
         ("+5 skill - 1d4 curse", "5-1d4", "1d4"),
         ("3x 2d8+1", "3*2d8+1", "6d8+3"),
     ],
 )
-def test_a_typed_roll_keeps_a_doubtful_sign_and_offers_the_other_reading(text, roll, other):
+def test_a_note_offers_the_other_reading(text, roll, other):
     [note] = remarks_of(parse(text))
     assert (dice(text), *map(dice, note.rewrites)) == (dice(roll), dice(other))
 
 
-@pytest.mark.parametrize("bonus", ["1d6 penalty", "It rolls a d6 and subtracts the number from its save."])
+@pytest.mark.parametrize(
+    "bonus", ["1d6 penalty", "Penalty: 1d6", "It rolls a d6 and subtracts the number from its save."]
+)
 def test_a_penalty_is_not_added_as_a_bonus(bonus):
     with pytest.raises(OddsmithError, match="say to subtract") as raised:
         saving_throw(12, 0, bonus=bonus)
     assert (raised.value.field, *map(dice, raised.value.rewrites)) == ("bonus", dice("-d6"), dice("d6"))
-    assert saving_throw(12, 0, bonus="-1d6 penalty").success == saving_throw(12, 0, bonus="-d6").success
+
+
+@pytest.mark.parametrize(("bonus", "roll"), [("-1d6 penalty", "-d6"), ("1d6 song (no cover penalty)", "d6")])
+def test_a_bonus_may_mention_a_penalty(bonus, roll):
+    assert saving_throw(12, 0, bonus=bonus).success == saving_throw(12, 0, bonus=roll).success
 
 
 def test_a_thing_is_said_once():

@@ -54,8 +54,8 @@ def remarks_on_line(reading: Reading, options: Mapping[str, int | str], values: 
     clears = tuple((name, "") for name in ("critical_damage", "on_miss") if name in taken)
     yield Remark(" ".join(sentences), (), "damage", fills=tuple(fills.items()), clears=clears)
     if "rules" not in options:
-        words = "A line from D&D 3.5 or Pathfinder 1 gives only its first bonus and its damage. Its rules for critical"
-        yield Remark(f"{words} hits and later attacks are not among ours.", (), "damage")
+        words = "This line gives only its first bonus and its damage. The rules of D&D 3.5 and Pathfinder 1"
+        yield Remark(f"{words} for critical hits and later attacks are not among ours.", (), "damage")
     elif options["rules"] == "pf2e" and (traits := dict.fromkeys(_NOT_COUNTED.findall(opening))):
         yield Remark(f"These traits are not counted: {', '.join(traits)}.", (), "damage")
 

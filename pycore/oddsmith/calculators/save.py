@@ -111,7 +111,8 @@ def _unlike_the_text(damage: str, save: Save) -> Iterator[Remark]:
     if dcs and save.dc not in dcs:
         yield Remark(f"The text has DC {dcs[0]}. The answer is for DC {save.dc}, as given.", (), "damage")
     if save.rules != "pf2e" and _BASIC_SAVE.search(text):
-        yield Remark("A basic save is Pathfinder 2e's. The answer is for another rule set, as given.", (), "damage")
+        words = f"A basic save is Pathfinder 2e's. The answer is for {d20.RULE_SETS[save.rules]} rules, as given."
+        yield Remark(words, (), "damage")
 
 
 def _without_effect(save: Save, on_success: str, damaging: bool) -> list[Remark]:

@@ -5,9 +5,12 @@ from collections.abc import Collection, Mapping
 
 from oddsmith.errors import OddsmithError, Rewrite, errors_for_field, require_number
 from oddsmith.exact.distribution import Distribution
-from oddsmith.notation.reading import dice, parse, parts_of
+from oddsmith.notation.reading import dice, parse
 
-_TAKES_AWAY = re.compile(r"(?<!no )\b(?:subtract\w*|penalty|deduct\w*|reduc\w+)", re.IGNORECASE)
+_TAKES_AWAY = re.compile(
+    r"\b(?:subtract|deduct)\w*|d[0-9]+\W{1,3}penalty|(?<!no )\b(?:penalty(?: of)?|reduced? by)\W{1,3}[0-9]*d[0-9]+",
+    re.IGNORECASE,
+)
 _WHY_NOT_LOWER = {
     "dice": "A test needs a die.",
     "opponent_dice": "An opponent needs a die.",
@@ -58,10 +61,9 @@ def optional_roll(field: str, roll: str | Distribution) -> Distribution:
 def bonus_roll(bonus: str | Distribution) -> Distribution:
     """The odds of what is added to a d20. Dice that the words around them call a penalty are not added in silence."""
     odds = optional_roll("bonus", bonus)
-    if isinstance(bonus, str) and _TAKES_AWAY.search(bonus) and "-" not in str(reading := parse(bonus)):
-        for kind, start, stop in parts_of(reading):
-            if kind == "prose" and (word := _TAKES_AWAY.search(bonus, start, stop)):
-                offers = [Rewrite(f"-({reading})", "subtract it"), Rewrite(f"+{reading}", "add it")]
-                message = "The words say to subtract, and the roll has no minus. Give it its sign."
-                raise OddsmithError(message, field="bonus", text=bonus, span=word.span(), rewrites=offers)
+    word = _TAKES_AWAY.search(bonus) if isinstance(bonus, str) else None
+    if word and "-" not in (roll := str(parse(word.string))):
+        offers = [] if " " in roll else [Rewrite(f"-{roll}", "subtract it"), Rewrite(f"+{roll}", "add it")]
+        message = "The words say to subtract, and the roll has no minus. Put one before each penalty."
+        raise OddsmithError(message, field="bonus", text=word.string, span=word.span(), rewrites=offers)
     return odds

@@ -10,6 +10,7 @@ VALUES = {"dice", "number"}
 PROSE = {"word", "measure", "critical"}
 CONDITION = re.compile(r"\b(?:if|when|whenever|unless|while|against|vs|versus|at the (?:start|end)|on a crit\w*)\b")
 UNIT = re.compile(r"f(?:oo|ee)?t|(?:level|round|turn|minute|hour|day|mile|square|target|creature|other)s?")
+SIZE_OR_PRICE = re.compile(r"f(?:oo|ee)?t|m|lbs?|kg|[gscpe]p")
 OF_AN_ABILITY = re.compile(
     r"(?:points? of )?(?:str|dex|con|int|wis|cha|strength|dexterity|constitution|intelligence|wisdom|charisma)"
     r" (?:damage|drain|bleed)"
@@ -58,6 +59,7 @@ class _Finder:
         """For each token, the number or dice that it is or leads up to."""
         for at, token in reversed(list(enumerate(tokens))):
             self.value_at[at] = at if token.kind in VALUES else self.value_at[at + 1] if token.kind in _LEADS else None
+        self.is_attack = any(token.kind == "bonus" for token in tokens)
         self.last_close = max((at for at, token in enumerate(tokens) if token.kind == "close"), default=0)
 
     def starts_roll(self, at: int) -> bool:
@@ -128,6 +130,9 @@ class _Finder:
         if token.kind == "comma":
             return has_dice and 0 < len(words) <= _WORDS_FOR_A_KIND and self._lists_parts(at)
         if token.kind == "sign":
+            # In "+9 melee (1d8+4, +1 longsword)" the last number is the weapon's.
+            if self.is_attack and opened and "," in words and self.tokens[value].kind == "number":
+                return False
             return token.stop < self.tokens[at + 1].start or not _NEW_SUBJECT.intersection(words)
         # Words after a plain number can make it a count of something else, as in "5 to hit and 2d6".
         if token.kind != "joiner" or (not has_dice and {*_NEW_SUBJECT, "to", "of"}.intersection(words)):
@@ -160,7 +165,8 @@ class _Finder:
         if has_dice and (CONDITION.search(clause) or OF_AN_ABILITY.match(clause)):
             return False
         if self.tokens[joiner].text != "and" or any(token.kind == "dice" for token in self.tokens[value:end]):
-            return len(_NEW_SUBJECT.intersection(words)) < 3
+            ends_condition = "if" in words and "and" not in words and words[-1] == ","
+            return ends_condition or len(_NEW_SUBJECT.intersection(words)) < 3
         kind = clause.split()
         is_plain = self.tokens[end].kind != "bonus" and len(kind) < 3 and not any(map(UNIT.fullmatch, kind))
         return is_plain or "damage" in kind[:3]

@@ -18,12 +18,15 @@ from oddsmith.notation.finding.candidates import (
 )
 from oddsmith.notation.finding.cures import cures_for, spelled_dice
 from oddsmith.notation.finding.prose import Verdict, after_roll, before_roll
-from oddsmith.notation.finding.signs import loose_sign
+from oddsmith.notation.finding.signs import OPENINGS, unclear_sign
 from oddsmith.notation.finding.tokens import Token, tokens_of
+from oddsmith.notation.words import NUMBERS
 from oddsmith.note import Note
 
 _UNDER_CONDITION = re.compile(rf"{CONDITION.pattern}|\b(?:sav(?:e|ing)|fail\w*|success\w*|every|each|per|dc)\b")
 _OCCASION = re.compile(r"\b(?:if|when|while|with)(?: (?!to\b)[a-z']+){1,6}(?=$| to\b)")
+_EACH = re.compile(r"(?:\w+ ){0,2}each")
+_COUNT = re.compile("|".join(["[2-9]|1[0-9]", *NUMBERS[2:]]))
 _LONGEST_LABEL, _MOST_OFFERS = 60, 4
 _NOT_WORTH_SHOWING = {"command", "comma", "colon", "stop", "open", "close", "joiner"}
 
@@ -216,6 +219,13 @@ class _Search:
         notes = []
         if others:
             notes.append(Note("The text has more dice, which are left out.", self._offers(roll, others)))
+        later_bonus = next((x.text for x in self.tokens[roll.kept[-1] :] if x.kind == "bonus"), "")
+        if later_bonus and self.tokens[roll.kept[0] - 1].kind == "start":
+            added = Rewrite(f"{self._typed(roll.kept)} {later_bonus}", "add it to the roll")
+            notes.append(Note(f"{later_bonus} is taken for an attack bonus, and is not added.", (added,)))
+        if count := self._repeats(roll):
+            together = Rewrite(f"repeat({count}, {self._typed(roll.kept)})", f"all {count}, added")
+            notes.append(Note(f"This is one roll of the {count}.", (together,)))
         # What the rest of the sentence says may hold for one part alone.
         rest = self.tokens[roll.kept[-1] + 1 : roll.kept[-1] + 5]
         goes_on = not any(token.kind in {"stop", "end"} for token in rest)
@@ -226,16 +236,23 @@ class _Search:
 
     def _weigh_signs(self, roll: Candidate) -> tuple[Note, ...]:
         """A text that opens with its roll was most likely typed as one, and gets a note. Any other is refused."""
-        if not (sign := loose_sign(self.text, self.tokens, roll)):
+        if not (sign := unclear_sign(self.text, self.tokens, roll, self._typed)):
             return ()
-        without = Rewrite(
-            self._typed(sign.without), f"the roll {'after' if sign.at < sign.without[0] else 'before'} it"
-        )
-        is_typed = self.tokens[roll.kept[0] - 1].kind in {"start", "command", "colon", "label"} and not self.is_attack
+        first = roll.kept[0]
         # A hyphen that touches the dice, as in "Bane -1d4", is seldom punctuation.
-        if is_typed or (sign.at == roll.kept[0] and self.tokens[sign.at].stop == self.tokens[sign.at + 1].start):
-            return (Note(sign.reading, (without,)),)
-        raise self._refusal(sign.question, sign.at, [without, Rewrite(self._typed(roll.kept), "all as one roll")])
+        is_minus = sign.at == first and self.tokens[first].stop == self.tokens[first + 1].start
+        if sign.note and (self.tokens[first - 1].kind in OPENINGS or is_minus):
+            return (Note(sign.note, sign.others),)
+        whole = [sign.product or Rewrite(self._typed(roll.kept), "as arithmetic")] if sign.note else []
+        raise self._refusal(sign.refusal, sign.at, [*sign.others, *whole])
+
+    def _repeats(self, roll: Candidate) -> int:
+        """The 3 of "3 attacks at 1d8+4 each", or 0."""
+        if not _EACH.fullmatch(clause_after(self.tokens, roll.kept[-1] + 1)):
+            return 0
+        earlier = pairwise(self.tokens[max(0, roll.kept[0] - 5) : roll.kept[0]])
+        counts = [count.text for count, noun in earlier if noun.kind == "word" and noun.text.endswith("s")]
+        return next((int(x) if x.isdigit() else NUMBERS.index(x) for x in counts if _COUNT.fullmatch(x)), 0)
 
     def _offers(self, roll: Candidate, others: Sequence[Candidate]) -> tuple[Rewrite, ...]:
         texts = list(dict.fromkeys(self._typed(each.kept) for each in others[: _MOST_OFFERS - 1]))

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from oddsmith.notation.finding.candidates import VALUES, clause_after
+from oddsmith.notation.finding.candidates import SIZE_OR_PRICE, VALUES, clause_after
 from oddsmith.notation.finding.tokens import Token
 from oddsmith.notation.parsing.annotations import ADVANTAGE
 from oddsmith.notation.words import NUMBERS
@@ -19,17 +19,16 @@ _OF_DICE = re.compile(r"re-?roll\w*|maximi[sz]\w+|minimi[sz]\w+|discard\w*|open-
 _ALWAYS = re.compile(
     rf"{_OF_DICE.pattern}|{_EXTREME.pattern}|exploding|imploding|penetrating|compounding|acing|maxed|halved|doubled"
     r"|tripled|quadrupled|quartered|squared|cubed|divided|multiplied|resisted|sided|modulo|capped|gwf|successes"
-    r"|dozen|hundred|thousand"
 )
 # These are also in names, such as "double axe". They count at the end of a clause, or before one of the next.
 _SOMETIMES = re.compile(
     r"explodes?|aces?|half|(?:halv|doubl|tripl|quadrupl|divid|ignor|remov)(?:e|ing)|doubles|triples|twice|thrice|again"
     r"|(?:multiply|add|subtract|keep|dropp?|treat|count)(?:ing)?|without|except|excluding|min(?:imum)?|max(?:imum)?"
-    rf"|least|pairs?|sets?|matching|sixes|ones|quarter|third|elven|{'|'.join(NUMBERS[2:])}"
+    rf"|least|pairs?|sets?|matching|sixes|ones|quarter|third|elven|dozen|hundred|thousand|{'|'.join(NUMBERS[2:])}"
 )
 _OBJECT = re.compile(
     rf"{_EXTREME.pattern}|the|an?|all|any|each|your|its?|that|this|damage|dice|die|total|result|rolls?|by|on|if|when|for"
-    rf"|ones|sixes|doubles|accuracy|{'|'.join(NUMBERS)}"
+    rf"|ones|sixes|doubles|accuracy|[gscp]p|gold|coins|years|feet|{'|'.join(NUMBERS)}"
 )
 _PAIRS = re.compile(r"(?:wild|bonus|penalty) (?:die|dice)|with (?:resistance|vulnerability)")
 _ADDED_ELSEWHERE = re.compile(r"(?:add|subtract)\w* (?:it|that|the (?:number|result|roll|total))\b")
@@ -39,12 +38,12 @@ _OF_A_TEST = re.compile(
     r"target|difficulty|threshold|needs?|needing|against|beat\w*|above|below|under|\w*penalty|resist\w*|\w*weakness"
     r"|reduc\w+|hardness|armou?r|increas\w+|boosted|adjust\w*"
 )
-_SAVE = re.compile(r"sav(?:e|es|ing)|throw|fort(?:itude)?|ref(?:lex)?|will|str|dex|con|int|wis|cha|dc ?[0-9]+")
+_SAVE = re.compile(r"saves?|throw|fort(?:itude)?|ref(?:lex)?|will|str|dex|con|int|wis|cha|dc ?[0-9]+")
 _PER_LEVEL = re.compile(r"(?:per|/) (?:(?:two|three|[23]) )?(?:caster )?levels?\b(?! above)")
 _SHORT_WORD = re.compile(r"[gscpeh]p|xp|ft|lb|kg|km|cm|m")
 _VALUE = re.compile(
     r"\b(?:your|their|his|her|my|modifier|mod|bonus|level|score|proficiency|prof|pb|number|half|twice|str|dex|con|int"
-    rf"|wis|cha|strength|dexterity|constitution|intelligence|wisdom|charisma|[a-z]|{'|'.join(NUMBERS)})\b(?<!\ba)"
+    rf"|wis|cha|strength|dexterity|constitution|intelligence|wisdom|charisma|(?<!')[a-z]|{'|'.join(NUMBERS)})\b(?<!\ba)"
 )
 _OCCASION = re.compile(r"\b(?:if|when|unless|on|against|vs|sav(?:e|es|ing)|success\w*|miss|crit\w*|dc)\b")
 # These end the words that only say what kind of roll it is.
@@ -116,6 +115,7 @@ def before_roll(tokens: Sequence[Token], first: int) -> tuple[int, Verdict] | No
     is_counted = before.text in {"of", "at", "with"} and (
         tokens[at - 1].kind == "number" or tokens[at - 1].text in NUMBERS
     )
+    is_counted |= at > 2 and tokens[at - 1].text == "or" and tokens[at - 2].kind == "number" and before.text == "on"
     if (is_change and not token.text.startswith(("add", "subtract")) and token.text not in NUMBERS) or is_counted:
         return at, "changes"
     return next(((each, "changes") for each in range(at + 1, first) if tokens[each].kind == "number"), None)
@@ -171,7 +171,7 @@ def _is_about_roll(tokens: Sequence[Token], at: int, place: _Place) -> bool:
     clause = " ".join([*(each.text for each in earlier), clause_after(tokens, at + 1)])
     if not token.text.startswith(("re", "expl")) and _OCCASION.search(clause):
         return False
-    if token.text == "half" and _SAVE.fullmatch(before.text):
+    if token.text == "half" and any(_SAVE.fullmatch(each.text) for each in tokens[max(0, at - 2) : at]):
         return False
     subject = tokens[at - 2] if before.text in {"is", "are", "be"} else before
     is_of_dice = bool(_OF_DICE.match(token.text)) or token.text.startswith(("keep", "drop", "tak"))
@@ -200,6 +200,8 @@ def _of_other(tokens: Sequence[Token], at: int, place: _Place, is_attack: bool) 
         # A number in prose counts something, as in "10 feet". One that stands alone may be meant for the roll.
         noun = next(each for each in (*tokens[at + 1 : at + 4], tokens[-1]) if each.kind not in {"sign", "number"})
         counts = noun.kind == "word" and noun.text not in {"or", "to", "s", "is", "on"}
+        if place.after_words and SIZE_OR_PRICE.fullmatch(after.text):
+            return None
         if place.is_near or (is_close and not counts and not _is_about_other(tokens, at, place)):
             return "changes" if place.after_words else "stray"
         return None
@@ -207,7 +209,8 @@ def _of_other(tokens: Sequence[Token], at: int, place: _Place, is_attack: bool) 
         is_cut_off = after.kind not in {"word", "open", *VALUES}
         return "missing" if is_cut_off or _VALUE.search(_next_words(tokens, at)) else None
     if token.kind == "sign" and not (token.text == "/" and before.kind == after.kind == "word"):
-        is_arithmetic = not place.after_words and after.kind != "word" and before.kind != "number"
+        is_apart = before.kind == "number" or (is_attack and before.kind == "comma")
+        is_arithmetic = not place.after_words and after.kind != "word" and not is_apart
         return "missing" if place.is_near or is_arithmetic or (is_close and token.text not in "+-*/") else None
     if token.kind == "joiner":
         return "missing" if place.is_near and (after.kind == "end" or token.text != "and") else None

@@ -25,6 +25,7 @@ def _unnamed(*patterns: re.Pattern[str]) -> str:
 _SIDES = rf"(?:[0-9]+|%|f{ONLY_MODIFIERS}|(?=[({{]))"
 _AFTER_VALUE = r"(?:(?<=[0-9)}!%\]])|(?<=df))"
 _BONUS = r"[-+] ?[0-9]{1,2}(?: ?/ ?[-+][0-9]{1,2}){0,20}"
+_WHOLE_DAMAGE = r"d(?!20|100)[0-9]{1,2} ?[-+] ?[0-9]{1,3}"
 
 # The first kind that matches wins.
 _KINDS = {
@@ -35,7 +36,8 @@ _KINDS = {
     "label": rf"{LABEL.pattern}|(?<=\]\]){CAPTION.pattern}",
     "comment": r"#[^\n]*",
     "critical": rf"{CRITICAL.pattern}|(?<![-+0-9])1[1-9]-20 ?/? ?[*x][2-6]"
-    r"|(?:(?<=[,;(])|(?<=[,;] ))crit(?:ical)?:? ?[*x][2-6](?![0-9])|crit(?:ical)?(?: range)?:? ?1[1-9]-20(?: ?/? ?[*x][2-6])?"
+    r"|(?:(?<=[,;(])|(?<=[,;] ))crit(?:ical)?:? ?[*x][2-6](?![0-9])"
+    r"|crit(?:ical)?(?: range)?:? ?1[1-9]-20(?: ?/? ?[*x][2-6])?"
     r"|&\{[^{}]*\}",
     "half": HALF_OF.pattern,
     "phrase": rf"(?<!{LETTER})(?:{_unnamed(ADVANTAGE, *SPELLED, *PHRASES)})",
@@ -64,19 +66,17 @@ _DASH = re.compile(
     rf"(?<={LETTER}{{2}})(?:—| [–—](?= ))|(?:—|(?<= )[–—] )(?={LETTER}{{2}})"
     r"| [-–—](?= [0-9]{1,3}(?:/[0-9]{1,2}0\b|[- ]?f(?:oo|ee)?t\.?[- ](?:radius|cone|line|cube|sphere|range|reach)))"
 )
-_NEXT_CELL = re.compile(r"(?<=\w) *\t\s*(?=[0-9])")
+_NEXT_CELL = re.compile(r"(?<=\w)(?<!plus|inus|imes)(?<!and) *\t\s*(?=[0-9])")
 _SIGNED = re.compile(rf"(?<![0-9)]){_BONUS}(?![0-9]| ?d[0-9])")
 _ATTACK_BONUS = re.compile(
     rf"(?<![0-9)]) ?({_BONUS})(?= +(?:to hit(?! *[-+]| plus|\W*$)|melee|ranged|touch)\b)"
     rf"|(?<={LETTER}) +({_BONUS})(?= *\( *[0-9]*d[0-9]"
     r"| *(?:\[[^][]{0,20}\] *)?(?:\((?:[^()]|\([^()]{0,120}\)){0,200}\) *){0,3},? +damage:? +[0-9])"
+    rf"|(?:(?<={LETTER}) +|(?<=\|) *)({_BONUS})(?=[ |]{{1,3}}[0-9]{{1,2}}{_WHOLE_DAMAGE})"
     rf"|(?<=attack roll:) +({_BONUS})(?![0-9]| ?d[0-9])"
 )
-_LATER_ATTACK_BONUS = re.compile(
-    rf"(?:[,;|(]|d[0-9]{{1,3}} ?[-+] ?[0-9]{{1,3}}(?: {LETTER}{{1,20}}){{1,2}} ) ?({_BONUS})(?= to hit\b)"
-)
-_TO_HIT = re.compile(r"d20|^\s*(?:[-+]|1?d4 [a-z])")
-"""An attack roll, or a list of bonuses to one such as "1d4 bless, +5 to hit"."""
+_LATER_ATTACK_BONUS = re.compile(rf"{_WHOLE_DAMAGE}(?: {LETTER}{{1,20}}){{1,2}}[,;| (]{{1,3}}({_BONUS})(?= to hit\b)")
+"""As in "1d8+3 slashing, +5 to hit". With less before it, it may be a bonus to these dice."""
 _ECHO = re.compile(r"\b([0-9]{1,3}d[0-9]{1,3}(?: ?[-+] ?[0-9]{1,3})?) (\(\1\))")
 """Some notes print a roll again in brackets, as a button."""
 _DICE = re.compile(rf"(?<!{LETTER})[dwt] ?[0-9%]")
@@ -124,6 +124,5 @@ def _attack_bonuses(text: str) -> dict[int, int]:
     """Where each starts and stops. Most attack lines have one before any dice, and no signed number there is a term."""
     spans, dice = [match.span(match.lastindex or 0) for match in _ATTACK_BONUS.finditer(text)], _DICE.search(text)
     if not spans or (dice and dice.start() < spans[0][0]):
-        is_damage = dice and not _TO_HIT.search(text)
-        return dict(match.span(1) for match in _LATER_ATTACK_BONUS.finditer(text)) if is_damage else {}
+        return dict(match.span(1) for match in _LATER_ATTACK_BONUS.finditer(text))
     return dict([*(match.span() for match in _SIGNED.finditer(text, 0, spans[0][0])), *spans])
