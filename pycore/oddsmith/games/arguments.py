@@ -8,7 +8,8 @@ from oddsmith.exact.distribution import Distribution
 from oddsmith.notation.reading import dice, parse
 
 _TAKES_AWAY = re.compile(
-    r"\b(?:subtract|deduct)\w*|[0-9]{0,9}d[0-9]+\W{1,3}penalty|(?<!no )\b(?:penalty(?: of)?|reduced? by)\W{1,3}[0-9]*d[0-9]+",
+    r"\b(?:subtract|deduct)\w*|[0-9]{0,9}d[0-9]+\W{1,3}penalty"
+    r"|(?<!no )\b(?:penalty(?: of)?|reduced? by)\W{1,3}[0-9]*d[0-9]+",
     re.IGNORECASE,
 )
 _WHY_NOT_LOWER = {
