@@ -95,8 +95,11 @@ class _Search:
         """The last before the damage, as in "+1 longsword +9 (1d8+5)". One in brackets is for a special case."""
         before = pairwise(self.tokens[: roll.kept[0]])
         bonuses = [token.text for earlier, token in before if token.kind == "bonus" and earlier.kind != "open"]
-        bonuses = bonuses or [token.text for token in self.tokens[roll.kept[-1] :] if token.kind == "bonus"][:1]
-        return int(bonuses[-1].partition("/")[0].replace(" ", "")) if bonuses else None
+        bonus = bonuses[-1] if bonuses else self._later_bonus(roll)
+        return int(bonus.partition("/")[0].replace(" ", "")) if bonus else None
+
+    def _later_bonus(self, roll: Candidate) -> str:
+        return next((token.text for token in self.tokens[roll.kept[-1] :] if token.kind == "bonus"), "")
 
     def _is_measure(self, candidate: Candidate) -> bool:
         """Dice that count rounds or feet are the roll only where there are no others."""
@@ -219,8 +222,7 @@ class _Search:
         notes = []
         if others:
             notes.append(Note("The text has more dice, which are left out.", self._offers(roll, others)))
-        later_bonus = next((x.text for x in self.tokens[roll.kept[-1] :] if x.kind == "bonus"), "")
-        if later_bonus and self.tokens[roll.kept[0] - 1].kind == "start":
+        if (later_bonus := self._later_bonus(roll)) and self.tokens[roll.kept[0] - 1].kind == "start":
             added = Rewrite(f"{self._typed(roll.kept)} {later_bonus}", "add it to the roll")
             notes.append(Note(f"{later_bonus} is taken for an attack bonus, and is not added.", (added,)))
         if count := self._repeats(roll):
