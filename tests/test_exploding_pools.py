@@ -157,7 +157,7 @@ def test_an_exploding_number_of_exploding_dice(text, generating, mean):
 
 def test_the_states_of_a_walk_count_as_memory():
     with Budget(Limits(memory=100_000)):
-        pool = [DiceGroup(finite.uniform(1, sides), 1) for sides in range(4, 14)]
+        pool = [DiceGroup(finite.uniform(lowest, 13), 1) for lowest in range(1, 11)]
         with pytest.raises(LimitError, match="memory"):
             walk(pool, [1] * 6)
 

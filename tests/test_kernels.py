@@ -3,8 +3,8 @@
 from collections import Counter
 from fractions import Fraction
 from functools import reduce
-from itertools import product
-from math import prod
+from itertools import combinations_with_replacement, product
+from math import factorial, prod
 
 import pytest
 from hypothesis import given
@@ -105,9 +105,62 @@ def test_keeping_any_ranks(kinds, data):
     assert chances(kept) == by_enumeration(pool, lambda faces: sum(sorted(faces, reverse=True)[start:stop]))
 
 
+@seeded(100)
+@given(tallies, st.lists(st.tuples(st.integers(1, 4), st.integers(1, 2)), min_size=2, max_size=3), tallies, st.data())
+def test_keeping_among_dice_that_share_their_lower_faces(largest, family, other, data):
+    kinds = [(dict(sorted(largest.items())[:faces]), count) for faces, count in family] + [(other, 1)]
+    pool = [die for die, count in kinds for _ in range(count)]
+    start = data.draw(st.integers(0, len(pool) - 1))
+    stop = data.draw(st.integers(start + 1, len(pool)))
+    kept = keep.keep_among([DiceGroup(finite.from_tally(die), count) for die, count in kinds], range(start, stop))
+    assert chances(kept) == by_enumeration(pool, lambda faces: sum(sorted(faces, reverse=True)[start:stop]))
+
+
 @pytest.mark.parametrize(("count", "sides", "kept"), [(12, 6, 5), (9, 10, 8), (20, 4, 2)])
 def test_keeping_numbered_dice_agrees_with_the_general_walk(count, sides, kept):
     assert dice(f"{count}d{sides}kh{kept}") == dice(f"{{{count - 1}d{sides} + 1d{sides}}}kh{kept}")
+
+
+def highest_by_sorted_throws(die, count, kept):
+    """Each throw in rising order, times the number of its orders."""
+    sums = Counter()
+    for faces in combinations_with_replacement(sorted(die), count):
+        orders = factorial(count) // prod(map(factorial, Counter(faces).values()))
+        sums[sum(faces[count - kept :])] += Fraction(orders * prod(map(die.get, faces)), sum(die.values()) ** count)
+    return sums
+
+
+@pytest.mark.parametrize("kernel", [keep._without_lowest, keep._highest_by_series])
+@seeded(100)
+@given(
+    st.dictionaries(st.integers(-6, 9), weight, min_size=2, max_size=5) | numbered.filter(lambda die: len(die) > 1),
+    st.sampled_from([1, 3]),
+    st.integers(2, 6),
+    st.integers(1, 5),
+)
+def test_keeping_the_highest_cut_by_cut(kernel, faces, stride, kept, dropped):
+    die = {stride * face: share for face, share in faces.items()}
+    table = kernel(finite.from_tally(die), kept + dropped, kept)
+    assert chances(table) == highest_by_sorted_throws(die, kept + dropped, kept)
+
+
+@pytest.mark.parametrize("kernel", [keep._without_lowest, keep._highest_by_series])
+@pytest.mark.parametrize("die", [dict.fromkeys(range(1, 21), 1), {face: 3 ** (15 - face) for face in range(16)}])
+def test_keeping_from_a_die_that_is_a_short_ratio(kernel, die):
+    assert chances(kernel(finite.from_tally(die), 4, 2)) == highest_by_sorted_throws(die, 4, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "die", "count", "kept"),
+    [
+        ("45d3kh25", {1: 1, 2: 1, 3: 1}, 45, 25),
+        ("30d3dl2", {1: 1, 2: 1, 3: 1}, 30, 28),
+        ("20d4ro1kh10", {1: 1, 2: 5, 3: 5, 4: 5}, 20, 10),
+        ("12d{1,2,1000000}dl1", {1: 1, 2: 1, 10**6: 1}, 12, 11),
+    ],
+)
+def test_a_large_keep_by_whichever_kernel(text, die, count, kept):
+    assert dict(dice(text).items()) == highest_by_sorted_throws(die, count, kept)
 
 
 @seeded(60)

@@ -29,7 +29,7 @@ def convolve(a: Weights, b: Weights) -> list[int]:
 
 def packing(rows: int, other_rows: int, bits: int) -> tuple[int, Callable[[Weights, Weights, int], list[int]]]:
     """The cost and method of multiplying two polynomials, each packed into one long number."""
-    in_binary = 8 * (rows + other_rows) + product_cost(rows * bits, other_rows * bits)
+    in_binary = 8 * (rows + other_rows) + 2 * product_cost(rows * bits // 2, other_rows * bits // 2)
     # Numbers too long for str() go through Decimal, which converts more slowly.
     converting = quadratic_cost(bits) // 2 if _digits(bits) <= SAFE_DIGITS else 2 * quadratic_cost(bits)
     in_decimal = (rows + other_rows) * (12 + bits // 5 + converting)
@@ -53,12 +53,32 @@ def _by_rows(a: Weights, b: Weights) -> list[int]:
 
 def _in_binary(a: Weights, b: Weights, bits: int) -> list[int]:
     width = bits // 8 + 1
-    number = packed(a, width)
-    product = unpacked(number * (number if a is b else packed(b, width)), width)
-    return product + [0] * (len(a) + len(b) - 1 - len(product))
+    values = _at_two_points(a, width)
+    others = values if a is b else _at_two_points(b, width)
+    return _from_two_points(values[0] * others[0], values[1] * others[1], width, len(a) + len(b) - 1)
 
 
-def packed(weights: Weights, width: int) -> int:
+def packed_power(die: Weights, count: int, bits: int) -> list[int]:
+    width = bits // 8 + 1
+    plus, minus = _at_two_points(die, width)
+    return _from_two_points(plus**count, minus**count, width, count * (len(die) - 1) + 1)
+
+
+def _at_two_points(weights: Weights, width: int) -> tuple[int, int]:
+    """A polynomial's values at plus and minus 2^(4 width). Two products of half the length cost less than one."""
+    even, odd = _packed(weights[::2], width), _packed(weights[1::2], width) << 4 * width
+    return even + odd, even - odd
+
+
+def _from_two_points(plus: int, minus: int, width: int, length: int) -> list[int]:
+    """Their sum holds the weights at even places, and their difference the others."""
+    even, odd = unpacked((plus + minus) >> 1, width), unpacked((plus - minus) >> (4 * width + 1), width)
+    weights = [0] * length
+    weights[: 2 * len(even) : 2], weights[1 : 2 * len(odd) : 2] = even, odd
+    return weights
+
+
+def _packed(weights: Weights, width: int) -> int:
     """Kronecker substitution: one number, in which each weight takes `width` bytes."""
     return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in weights]), "little")
 

@@ -1,15 +1,23 @@
 """Keeping some dice of a pool. Ranks count from the highest die, which is rank 0."""
 
+import operator
 from bisect import bisect_left
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Callable, Sequence
+from itertools import accumulate, compress, pairwise
 from math import comb
-from operator import sub
 
 from oddsmith.budget import charge, check_budget, pass_cost, power_bits, product_cost
+from oddsmith.exact.convolution import Weights
 from oddsmith.exact.finite import Finite, constant, from_dense, from_tally
-from oddsmith.exact.sums import add, repeat
-from oddsmith.exact.walk import DiceGroup, walk
+from oddsmith.exact.powers import power, solve_driven, sum_of_two
+from oddsmith.exact.sums import add, dense, repeat, stride_of
+from oddsmith.exact.walk import DiceGroup, families, walk
+
+_Kernel = Callable[[Finite, int, int], Finite]
+"""From a die, a count and how many are kept, to the sum of the highest."""
+
+_FEW_DROPPED = 3
+"""Up to this many, `_without_lowest` makes fewer passes than `_highest_by_series`."""
 
 
 def keep(die: Finite, count: int, ranks: range, ceiling: int | None = None) -> Finite:
@@ -25,19 +33,52 @@ def keep(die: Finite, count: int, ranks: range, ceiling: int | None = None) -> F
     charge(0, 1, count * die.bits)
     if kept == 1:
         return _one_rank(die, count, ranks.start)
-    sides, dropped = len(die.weights), count - kept
-    if ranks.start == 0 and die.total == sides == die.max - die.min + 1:
-        cost = _highest_cost(count, sides, kept)
-        if dropped * sides < kept and _dropping_cost(die, count, dropped) < cost:
-            return _without_lowest(die, count, dropped)
-        charge(cost, 2 * kept * sides, power_bits(sides, count))
-        return from_dense(kept * die.min, _highest_numbered(count, sides, kept), sides**count)
+    is_numbered = die.total == len(die.weights) == die.max - die.min + 1
+    if ranks.start == 0 and is_numbered:
+        return _numbered_kernel(die.total, count - kept, kept)(die, count, kept)
     if ranks.start == 0 and ceiling is not None:
         return _highest_below(die, count, kept, ceiling)
-    # For each face, a walk carries about kept^3 / 6 sums, and dropping carries dropped * count costlier ones.
-    if ranks.start == 0 and dropped <= kept and 16 * dropped * count < kept**3:
-        return _without_lowest(die, count, dropped)
+    if ranks.start == 0 and (kernel := _weighted_kernel(die, count - kept, kept)):
+        return kernel(die, count, kept)
     return walk([DiceGroup(die, count)], counting(ranks), ceiling=ceiling)
+
+
+def _numbered_kernel(sides: int, dropped: int, kept: int) -> _Kernel:
+    """The work of `_highest_numbered` grows as kept^2 sides, and that of the others as kept sides^2.
+
+    The factors here and in `_weighted_kernel` are rough, and change only the time taken.
+    """
+    if dropped <= _FEW_DROPPED and kept > (dropped + 1) * sides:
+        return _without_lowest
+    return _highest_by_series if kept > 6 * sides else _highest_numbered
+
+
+def _weighted_kernel(die: Finite, dropped: int, kept: int) -> _Kernel | None:
+    """None where a walk is quicker.
+
+    A walk passes about `kept` times as often over its sums, but only over those that can be thrown. The kernels list
+    the gaps between them too.
+    """
+    span, faces = (die.max - die.min) // stride_of(die) + 1, len(die.weights)
+    if dropped > _FEW_DROPPED and _has_more_sums(die, kept, 4 * faces * span // kept):
+        return _highest_by_series
+    if dropped <= kept and _has_more_sums(die, kept, dropped * min(faces, 16) * span // kept):
+        return _without_lowest
+    return None
+
+
+def _has_more_sums(die: Finite, count: int, than: int) -> bool:
+    """Whether `count` dice can make more than so many different sums."""
+    if count * (die.max - die.min) // stride_of(die) < than:
+        return False
+    sums = {0}
+    # Each further die adds at least one new sum for each face but its lowest.
+    while len(sums) + count * (len(die.weights) - 1) <= than:
+        if not count:
+            return False
+        charge(len(sums) * len(die.weights), len(sums))
+        sums, count = {total + face for total in sums for face in die.outcomes}, count - 1
+    return True
 
 
 def keep_among(pool: Sequence[DiceGroup], ranks: range, ceiling: int | None = None) -> Finite:
@@ -47,10 +88,22 @@ def keep_among(pool: Sequence[DiceGroup], ranks: range, ceiling: int | None = No
     if not ranks:
         return constant(0)
     count = sum(group.dice for group in pool)
-    if ranks.start > count - ranks.stop and ceiling is None:
+    if ceiling is None and _is_quicker_from_below(pool, ranks.stop, count - ranks.start):
         mirrored = [DiceGroup(die.scaled(-1), dice) for die, dice in pool]
-        return keep_among(mirrored, range(count - ranks.stop, count - ranks.start)).scaled(-1)
+        return walk(mirrored, counting(range(count - ranks.stop, count - ranks.start))).scaled(-1)
     return walk(pool, counting(ranks), ceiling=ceiling)
+
+
+def _is_quicker_from_below(pool: Sequence[DiceGroup], depth: int, height: int) -> bool:
+    """A walk places `depth` dice from above, or `height` from below, where a d6 and a d8 need a count each."""
+    if height >= depth:
+        return False
+    return len(families(pool)) > 1 or _moves(len(pool), height) < _moves(1, depth)
+
+
+def _moves(counts: int, dice: int) -> int:
+    """About how many a walk makes at each face."""
+    return counts * comb(dice + counts, counts + 1)
 
 
 def counting(ranks: range) -> list[int]:
@@ -66,15 +119,17 @@ def _one_rank(die: Finite, count: int, rank: int) -> Finite:
     charge(powers + sides * rank * (3 + 4 * product_cost(bits * rank // count, die.bits + 10)), 3 * sides, bits)
     if rank:
         charge(sides * product_cost(bits, bits * rank // count))
-    at_most = []
-    for low in accumulate(die.weights):
-        high, term, ways = die.total - low, 1, 1
-        # Horner's rule, for the sum of C(count, above) high^above low^(rank - above).
-        for above in range(1, rank + 1):
-            term = term * (high * (count + 1 - above)) // above
-            ways = ways * low + term
-        at_most.append(ways * low ** (count - rank))
-    return Finite(die.outcomes, list(map(sub, at_most, [0, *at_most])), at_most[-1])
+    at_most = [_few_above(count, low, die.total - low, rank) for low in accumulate(die.weights)]
+    return Finite(die.outcomes, list(map(operator.sub, at_most, [0, *at_most])), at_most[-1])
+
+
+def _few_above(count: int, low: int, high: int, most: int) -> int:
+    """The ways for no more than `most` dice to be high, by Horner's rule."""
+    term = ways = 1
+    for above in range(1, most + 1):
+        term = term * (high * (count + 1 - above)) // above
+        ways = ways * low + term
+    return int(ways * low ** (count - most))
 
 
 def _highest_below(die: Finite, count: int, kept: int, ceiling: int) -> Finite:
@@ -107,76 +162,98 @@ def _highest_below(die: Finite, count: int, kept: int, ceiling: int) -> Finite:
     return from_tally(tally)
 
 
-def _without_lowest(die: Finite, count: int, dropped: int) -> Finite:
-    """All but the lowest few dice. The work grows with the number dropped, where elsewhere it does with those kept.
+def _without_lowest(die: Finite, count: int, kept: int) -> Finite:
+    """All but the lowest few dice.
 
     Start from the sum of all the dice, as if each dropped one showed the lowest face. Then for each higher face take
     the throws with fewer than `dropped` dice below it: their other dropped dice reach this face, so move their weight
     down by the difference.
     """
-    check_budget(_dropping_cost(die, count, dropped))
-    tally = dict(repeat(die, count).scaled(1, -dropped * die.min).items())
-    for row, below in enumerate(accumulate(die.weights[:-1]), 1):
-        upper = Finite(die.outcomes[row:], die.weights[row:], die.total - below)
-        sums = repeat(upper, count - dropped)
+    stride, dropped, bits = stride_of(die), count - kept, power_bits(die.total, count)
+    faces = dense(die, stride)
+    row_cost = (2 * dropped + 3) * pass_cost(bits) + (dropped - 1) * product_cost(bits, 64)
+    _check_budget_for_cuts(faces, kept, row_cost, bits)
+    weights, below = power(faces, count), 0
+    for lower, cut in pairwise(compress(range(len(faces)), faces)):
+        below, upper = below + faces[lower], faces[cut:]
+        sums = power(upper, kept + 1)
         for low in reversed(range(dropped)):
-            sums = add(sums, upper)
-            # A sum with only one outcome comes back with the weight 1, whatever the die's.
-            ways = comb(count, low) * below**low * (upper.total ** (count - low) // sums.total)
-            old, new = (dropped - low) * die.outcomes[row - 1], (dropped - low) * upper.min
-            charge(40 + len(sums.weights) * (3 + 2 * pass_cost(sums.bits) + product_cost(sums.bits, ways.bit_length())))
-            for outcome, weight in sums.items():
-                moved = ways * weight
-                tally[outcome - old] = tally.get(outcome - old, 0) - moved
-                tally[outcome - new] = tally.get(outcome - new, 0) + moved
-    return from_tally({outcome: weight for outcome, weight in tally.items() if weight}, die.total**count)
+            ways = comb(count, low) * below**low
+            charge(40 + len(sums) * (2 * pass_cost(bits) + (low and product_cost(bits, ways.bit_length()))))
+            moved = list(map(ways.__mul__, sums)) if low else sums
+            _add_at(weights, kept * cut, moved)
+            _add_at(weights, kept * cut + (dropped - low) * (cut - lower), moved, operator.sub)
+            sums = sum_of_two(sums, upper) if low else sums
+    return from_dense(kept * die.min, weights[: kept * (len(faces) - 1) + 1], die.total**count, stride)
 
 
-def _dropping_cost(die: Finite, count: int, dropped: int) -> int:
-    sides, bits = len(die.weights), 2 * power_bits(die.total, count) // 3
-    rows = (count - dropped // 2) * (sides - 1) * (sides - 2) // 2
-    ways_bits = power_bits(die.total * count // dropped, dropped // 2)
-    summing = 4 * count * sides * (sides - 1) * pass_cost(bits)
-    return summing + dropped * rows * (5 + 5 * pass_cost(bits) + product_cost(bits, ways_bits))
+def _highest_by_series(die: Finite, count: int, kept: int) -> Finite:
+    """The highest `kept` dice, in work that grows only in proportion to `kept`.
+
+    Condition on the face `cut` of the lowest die kept. Those throws are the ones with fewer than `kept` dice above the
+    cut, less the ones with fewer than `kept` at it or above. Each lot is the start of a binomial expansion, of which a
+    derivative leaves only the last term. So with U the polynomial of the faces from the cut up and `below` the weight
+    of the others, their polynomial Q obeys (below + U) Q' = count U' Q + (S - the next cut's S)', where
+    S = C(count, kept) below^(dropped + 1) U^kept. Exponents count from the cut.
+    """
+    stride, dropped, bits = stride_of(die), count - kept, power_bits(die.total, count)
+    faces = dense(die, stride)
+    _check_budget_for_cuts(faces, kept, 8 * pass_cost(bits), bits)
+    weights = [0] * (kept * (len(faces) - 1) + 1)
+    below, last_term = 0, [0] * len(weights)
+    for cut, higher in pairwise(compress(range(len(faces)), faces)):
+        through, gap, length = below + faces[cut], kept * (higher - cut), (kept - 1) * (len(faces) - 1 - cut) + 1
+        factor, sums = comb(count, kept) * through ** (dropped + 1), power(faces[higher:], kept)
+        charge(200 + length * (3 * pass_cost(bits) + product_cost(factor.bit_length(), bits * kept // count)))
+        next_term = list(map(factor.__mul__, sums))
+        _add_at(last_term, gap, next_term, operator.sub)
+        first = through**count - _few_above(count, below, faces[cut], kept - 1)
+        _add_at(weights, kept * cut, solve_driven([through, *faces[cut + 1 :]], count, last_term, length, first, bits))
+        below, last_term = through, next_term
+    weights[-1] = die.total**count - _few_above(count, below, faces[-1], kept - 1)
+    return from_dense(kept * die.min, weights, die.total**count, stride)
 
 
-def _highest_cost(count: int, sides: int, kept: int) -> int:
-    bits = power_bits(sides, count)
-    terms = (sides - 1) * kept * (kept + 1) // 2
-    passes = kept * sides * (kept + 10)
-    powers = sides * product_cost(bits, bits) // 2
-    return terms * product_cost(bits, kept // 3) + 3 * (terms + passes * (1 + pass_cost(bits))) // 4 + powers
+def _check_budget_for_cuts(faces: Weights, kept: int, steps: int, bits: int) -> None:
+    """Each cut makes a row for every sum of the faces above it, at no fewer than `steps` each."""
+    check_budget(kept * steps * sum(compress(reversed(range(len(faces))), faces)), kept * (len(faces) - 1), bits)
 
 
-def _highest_numbered(count: int, sides: int, kept: int) -> list[int]:
-    """The highest `kept` of `count` dice with faces 0 to sides - 1.
+def _add_at(weights: list[int], start: int, more: Weights, sign: Callable[[int, int], int] = operator.add) -> None:
+    weights[start : start + len(more)] = map(sign, weights[start : start + len(more)], more)
+
+
+def _highest_numbered(die: Finite, count: int, kept: int) -> Finite:
+    """The highest `kept` of `count` numbered dice, whose faces are counted from 0 here.
 
     Condition on the face `cut` of the lowest die kept, and on how many dice, `above`, beat it. Each of those is a
     numbered die, x (1 - x^room) / (1 - x). The numerators are sparse, and the divisions by 1 - x are prefix sums,
     which Horner's rule shares among all the cuts.
     """
-    length, dropped = kept * (sides - 1) + 1, count - kept
-    # For each cut, the ways for `rest` dice to show at most the cut with no more than `dropped` below it.
-    ways = [(cut + 1) ** dropped for cut in range(sides)]
-    too_low = [cut ** (dropped + 1) for cut in range(sides)]
-    weights = [0] * (length + kept)
+    sides, dropped, bits = die.total, count - kept, power_bits(die.total, count)
+    terms, passes = (sides - 1) * kept * (kept + 1) // 2, kept * sides * (kept + 10)
+    products = terms * product_cost(bits, kept // 3) + sides * product_cost(bits, bits) // 2
+    charge(products + 3 * (terms + passes * (1 + pass_cost(bits))) // 4, 2 * kept * sides, bits)
+    # For each cut, the ways for the other dice to show at most the cut with no more than `dropped` below it.
+    ways = [faces**dropped for faces in range(1, sides + 1)]
+    too_low = [0, *map(operator.mul, range(1, sides), ways)]
+    signs = [(-1) ** i * comb(kept, i) for i in range(kept + 1)]
+    weights = [0] * (kept * (sides - 2) + 2)
     for above in reversed(range(kept)):
-        rest = count - above
-        choices, overflow = comb(count, above), comb(rest - 1, dropped)
-        signs = _alternating_binomials(above)
-        for cut in range(sides):
-            ways[cut] = (cut + 1) * ways[cut] - overflow * too_low[cut]
-            factor, at, room = choices * ways[cut], kept * cut + above, sides - 1 - cut
-            if room or not above:
+        choices, overflow = comb(count, above), comb(count - above - 1, dropped)
+        ways = [
+            faces * way - overflow * low for faces, way, low in zip(range(1, sides + 1), ways, too_low, strict=True)
+        ]
+        if above:
+            # These become the coefficients of (1 - x)^above.
+            signs, length = list(accumulate(signs[:-1])), len(weights)
+            for cut in range(sides - 1):
+                factor, at, room = choices * ways[cut], kept * cut, sides - 1 - cut
                 for sign in signs:
+                    if at >= length:
+                        break
                     weights[at] += factor * sign
                     at += room
-        if above:
-            weights = list(accumulate(weights))
-    return weights[:length]
-
-
-def _alternating_binomials(power: int) -> list[int]:
-    """The coefficients of (1 - x)^power."""
-    term = 1
-    return [1] + [term := -term * (power - i) // (i + 1) for i in range(power)]
+            weights = list(accumulate(weights, initial=0))
+    weights[::kept] = map(int.__add__, weights[::kept], ways)
+    return Finite(range(kept * die.min, kept * die.max + 1), weights, sides**count)

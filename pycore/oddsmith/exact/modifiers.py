@@ -1,9 +1,10 @@
 """What can be done to dice, and the odds of the modifiers that act on each die alone: all but keeps."""
 
+from itertools import compress
 from math import gcd, lcm
 from typing import Literal, NamedTuple, assert_never
 
-from oddsmith.budget import charge
+from oddsmith.budget import charge, product_cost
 from oddsmith.exact import arithmetic, finite, mixtures
 from oddsmith.exact.explosion import Throw, explode
 from oddsmith.exact.finite import Finite
@@ -132,7 +133,16 @@ def _rerolled(spec: DieSpec, reroll: Reroll, die: AnyDistribution) -> AnyDistrib
 
     faces = len(spec.fresh.weights) + (len(die.weights) if isinstance(die, Finite) else spec.reach)
     charge(faces * _TEST_COST * len(reroll.when))
+    if die is spec.fresh and reroll.once:
+        # Each face may come on the second throw, and one that stays also on the first.
+        charge(len(die.weights) * (3 + product_cost(die.bits, die.bits)), len(die.weights), 2 * die.bits)
+        flags = list(map(stays, die.outcomes))
+        rerolled = die.total - sum(compress(die.weights, flags))
+        weights = [weight * (rerolled + die.total * flag) for weight, flag in zip(die.weights, flags, strict=True)]
+        return Finite(die.outcomes, weights, die.total**2).reduced()
     again = spec.fresh if reroll.once else spec.fresh.where(stays)
+    if die is spec.fresh:
+        return again.reduced()
     if isinstance(die, Finite):
         staying = die.where(stays)
         return finite.mix([(staying.total, staying), (die.total - staying.total, again)]).reduced()

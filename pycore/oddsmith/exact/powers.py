@@ -7,20 +7,22 @@ earlier ones. Every division below is exact.
 import itertools
 import operator
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial, reduce
 from math import gcd
 
 from oddsmith.budget import charge, check_budget, pass_cost, power_bits, product_cost, quadratic_cost
-from oddsmith.exact.convolution import Weights, convolve, packed, packing, unpacked
+from oddsmith.exact.convolution import Weights, convolve, packed_power, packing
 
 Sparse = Mapping[int, int]
 """A polynomial as exponent -> coefficient."""
 
-_SMALL_POWER_BITS = 60_000
+_SMALL_POWER_BITS = 30_000
 """Up to this size in all, one power of a packed number is quickest."""
 _LONG_DIE = 50
 """With fewer faces than this, or fewer bits in its weights, any way of adding a die is quick."""
+_SHORTEST_DECAY = 10
+"""A die with fewer faces has few terms anyway."""
 _ONE: Sparse = {0: 1}
 _ONE_MINUS_X: Sparse = {0: 1, 1: -1}
 
@@ -41,25 +43,20 @@ def numbered_sum(counts: Mapping[int, int]) -> list[int]:
         weights = _like_dice(count, sides, half)
     else:
         weights = _unlike_dice(counts, half)
-    return weights + weights[: length - half][::-1]
+    weights += weights[-1 - length % 2 :: -1]
+    return weights
 
 
 def _like_dice(count: int, sides: int, length: int) -> list[int]:
-    """With P = (1 - x^sides) / (1 - x), three earlier weights give the next."""
-    weights, weight = [1], 1
-    for k in range(1, min(sides, length)):
-        weight = weight * (count + k - 1) // k
+    """`_unlike_dice` for one kind, where the count is a common factor."""
+    weights, earlier, weight = [1], 0, 1
+    sums = deque([0] * min(sides - 1, length) + [1])
+    for k in range(1, length):
+        earlier += weight
+        back = sums.popleft()
+        weight = (earlier - sides * back) * count // k
+        sums.append(back + weight)
         weights.append(weight)
-    near, far, farther = count + sides - 1, -count * sides, count * (sides - 1) + 1
-    before = 0
-    # The list grows as it is read, so `back` trails the newest weight by `sides` places.
-    for k, back in zip(range(sides, length), weights, strict=False):
-        weight = (near * weight + far * back + farther * before) // k
-        weights.append(weight)
-        before = back
-        near += 1
-        far += 1
-        farther -= 1
     return weights
 
 
@@ -96,13 +93,16 @@ def binomial(count: int, miss: int, hit: int) -> list[int]:
 def _shifted_binomial(count: int, shift: int) -> list[int]:
     """For one chance in 2, 3, 5 or 9, each weight is a binomial coefficient shifted left, and those are symmetric."""
     ways = 1
-    half = [1] + [ways := ways * (count - hits) // (hits + 1) for hits in range(count // 2)]
+    ratios = zip(range(count, 0, -1), range(1, count // 2 + 1), strict=False)
+    half = [1] + [ways := ways * up // down for up, down in ratios]
     row = half + half[: (count + 1) // 2][::-1]
     return list(map(operator.lshift, row, itertools.count(shift * count, -shift)))
 
 
 def power(die: Weights, count: int) -> list[int]:
     """The weights of the sum of `count` copies of a die whose first weight is not 0."""
+    if len(die) == 1:
+        return [die[0] ** count]
     if len(die) == 2:
         return binomial(count, die[0], die[1])
     if die.count(die[0]) == len(die) and die[0] == 1:
@@ -110,9 +110,9 @@ def power(die: Weights, count: int) -> list[int]:
     length = count * (len(die) - 1) + 1
     die_bits, bits = sum(die).bit_length(), power_bits(sum(die), count)
     charge(3 * len(die), length, bits)
-    if length * bits < _SMALL_POWER_BITS and die[-1]:
-        charge(8 * length + 2 * product_cost(length * bits // 2, length * bits // 2))
-        return unpacked(packed(die, bits // 8 + 1) ** count, bits // 8 + 1)
+    if length * bits < _SMALL_POWER_BITS:
+        charge(8 * length + 4 * product_cost(length * bits // 4, length * bits // 4))
+        return packed_power(die, count, bits)
     numerator, denominator = _as_ratio(die)
     by_recurrence = _series_cost(length, len(numerator) * len(denominator), bits, die_bits)
     by_squaring = packing(length // 2, length // 2, bits)[0]
@@ -128,10 +128,13 @@ def power(die: Weights, count: int) -> list[int]:
     return weights
 
 
-def series_power(numerator: Sparse, denominator: Sparse, count: int, length: int, first: int, bits: int) -> list[int]:
+def series_power(
+    numerator: Sparse, denominator: Sparse, count: int, length: int, first: int, bits: int, source: Weights = ()
+) -> list[int]:
     """The first coefficients of (numerator / denominator)^count, scaled so that they start with `first`.
 
-    With A the numerator and D the denominator, Q obeys A D Q' = count (A' D - A D') Q.
+    With A the numerator and D the denominator, Q obeys A D Q' = count (A' D - A D') Q. `source` is a polynomial that is
+    added to x times the right side.
     """
     charge(5 * len(numerator) * len(denominator))
     plain: dict[int, int] = {}
@@ -148,16 +151,26 @@ def series_power(numerator: Sparse, denominator: Sparse, count: int, length: int
     reach = max(plain, default=0)
     weights, start = [0] * reach + [first], reach + 1
     # Each term reads the list as it grows, and gives (constant - k factor) weights[k + back] for each k in turn.
-    products = [
+    products: list[Iterator[int]] = [
         map(operator.mul, itertools.count(constant - factor, -factor), itertools.islice(weights, start + back, None))
         for back, constant, factor in terms
     ]
+    products += [itertools.islice(source, 1, None)] if source else []
     # Iterators inside one another recurse in C, so only a few are joined that way.
     few = 0 < len(products) <= 16
     multiples = reduce(partial(map, operator.add), products) if few else map(sum, zip(itertools.repeat(0), *products))
     for divisor, multiple in zip(range(lead, lead * length, lead), multiples, strict=False):
         weights.append(multiple // divisor)
     return weights[reach:]
+
+
+def solve_driven(die: Weights, count: int, driver: Weights, length: int, first: int, bits: int) -> list[int]:
+    """The first coefficients of the Q that starts with `first` and obeys die Q' = count die' Q + driver'."""
+    numerator, denominator = _as_ratio(die)
+    squared = sparse_product(denominator, denominator)
+    charge(length * len(squared) * (1 + product_cost(bits, max(squared.values()).bit_length())), 2 * length, bits)
+    source = _times(list(map(operator.mul, range(length), driver)), squared)
+    return series_power(numerator, denominator, count, length, first, bits, source)
 
 
 def _series_cost(length: int, terms: int, bits: int, term_bits: int) -> int:
@@ -181,16 +194,22 @@ def sum_of_two(a: Weights, b: Weights) -> list[int]:
 
 def _times_ratio(a: Weights, numerator: Sparse, denominator: Sparse, length: int) -> list[int]:
     """Multiply by each term of the numerator, and then do a long division."""
-    weights = [0] * (len(a) + max(numerator))
-    for start, factor in numerator.items():
-        stop = start + len(a)
-        weights[start:stop] = [old + factor * weight for old, weight in zip(weights[start:stop], a, strict=True)]
+    weights = _times(a, numerator)
     later = [(ahead, factor) for ahead, factor in denominator.items() if ahead]
     for k in range(length):
         weight = weights[k] = weights[k] // denominator[0]
         for ahead, factor in later:
             weights[k + ahead] -= factor * weight
     return weights[:length]
+
+
+def _times(a: Weights, terms: Sparse) -> list[int]:
+    weights = [0] * (len(a) + max(terms))
+    for start, factor in terms.items():
+        stop = start + len(a)
+        scaled = a if factor == 1 else map(factor.__mul__, a)
+        weights[start:stop] = map(operator.add, weights[start:stop], scaled) if start else scaled
+    return weights
 
 
 def _as_ratio(die: Weights) -> tuple[Sparse, Sparse]:
@@ -208,6 +227,8 @@ def _decay(die: Weights) -> Sparse | None:
 
     Multiplying by it cancels all but the two ends of such a die. A wrong guess only leaves more terms.
     """
+    if len(die) < _SHORTEST_DECAY:
+        return None
     start = next(itertools.compress(itertools.count(len(die) // 4), die[len(die) // 4 :]), len(die))
     periods, bits = range(1, (len(die) - start + 2) // 3), max(die).bit_length()
     charge(len(periods) * (4 + 4 * product_cost(bits, bits)) + quadratic_cost(bits))

@@ -26,10 +26,10 @@ def add(a: Finite, b: Finite) -> Finite:
         return a.scaled(1, b.min)
     if len(a.weights) == 1:
         return b.scaled(1, a.min)
-    stride = gcd(_stride(a), _stride(b))
+    stride = gcd(stride_of(a), stride_of(b))
     if (a.max - a.min + b.max - b.min) // stride > len(a.weights) * len(b.weights):
         return combine(operator.add, a, b)
-    return from_dense(a.min + b.min, sum_of_two(_dense(a, stride), _dense(b, stride)), a.total * b.total, stride)
+    return from_dense(a.min + b.min, sum_of_two(dense(a, stride), dense(b, stride)), a.total * b.total, stride)
 
 
 def repeat(die: Finite, count: int) -> Finite:
@@ -38,7 +38,7 @@ def repeat(die: Finite, count: int) -> Finite:
         return die
     if count == 0 or len(die.weights) == 1:
         return constant(count * die.min)
-    stride = _stride(die)
+    stride = stride_of(die)
     # The sum has at most (count + 1)^(faces - 1) outcomes, however far apart the faces lie.
     if (die.max - die.min) // stride > (count + 1) ** min(len(die.weights) - 2, 20) * len(die.weights):
         # Three faces this far apart already give n dice n^2 / 2 different sums.
@@ -49,7 +49,7 @@ def repeat(die: Finite, count: int) -> Finite:
         return total
     if (die.max - die.min) // stride > len(die.weights) ** 2 and count < 8:
         return add(repeat(die, count - 1), die)
-    return from_dense(count * die.min, power(_dense(die, stride), count), die.total**count, stride)
+    return from_dense(count * die.min, power(dense(die, stride), count), die.total**count, stride)
 
 
 def of_pool(pool: Sequence[tuple[Finite, int]]) -> Finite:
@@ -87,13 +87,15 @@ def repeat_randomly(die: Finite, counts: Finite) -> Finite:
     return mix(sums)
 
 
-def _stride(die: Finite) -> int:
+def stride_of(die: Finite) -> int:
+    """The largest step on which all its outcomes lie."""
     if isinstance(die.outcomes, range):
         return die.outcomes.step
     return gcd(*map(operator.sub, die.outcomes[1:], die.outcomes))
 
 
-def _dense(die: Finite, stride: int) -> Sequence[int]:
+def dense(die: Finite, stride: int) -> Sequence[int]:
+    """A weight, which may be 0, for each step from its lowest outcome to its highest."""
     low = die.min
     length = (die.max - low) // stride + 1
     if length == len(die.weights):

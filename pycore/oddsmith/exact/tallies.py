@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement, groupby, pairwise, product
 from math import comb, lcm, prod
 from typing import TypeVar, cast
 
-from oddsmith.budget import charge, check_budget, pass_cost, power_bits, product_cost
+from oddsmith.budget import charge, check_budget, power_bits, product_cost
 from oddsmith.exact import patterns, sums
 from oddsmith.exact.finite import Finite, constant, from_tally
 from oddsmith.exact.keep import keep
@@ -109,17 +109,18 @@ def _counts(die: Finite, dice: int, tests: Sequence[Test]) -> Tally | None:
         return None
     (first, a), (second, b), (third, c) = classes.items()
     size, bits = (dice + 1) * (dice + 2) // 2, power_bits(die.total, dice)
-    charge(size * (6 + len(tests) + 2 * pass_cost(bits) + product_cost(bits // 2, bits // 2)), 3 * size, bits)
-    tally, row = Tally(), [1]
+    charge(size * (6 + len(tests) + 3 * product_cost(bits, die.bits + 10)), 3 * size, bits)
+    tally, leading = Tally(), a**dice
     for others in range(dice + 1):
-        # Along the row, one die after another moves from the third class to the second.
+        # Along a row, one die after another moves from the third class to the second.
         columns = [
             itertools.count((dice - others) * x + others * z, y - z)
             for x, y, z in zip(first, second, third, strict=True)
         ]
-        ways = comb(dice, others) * a ** (dice - others)
-        tally.update(zip(zip(*columns, strict=False), map(ways.__mul__, row), strict=False))
-        row = [b * before + c * here for before, here in pairwise([0, *row, 0])]
+        weight, ratios = leading, zip(range(b * others, 0, -b), itertools.count(c, c))
+        row = [weight] + [weight := weight * up // down for up, down in ratios]
+        tally.update(zip(zip(*columns, strict=False), row, strict=False))
+        leading = leading * (c * (dice - others)) // (a * (others + 1))
     return tally
 
 

@@ -1,7 +1,7 @@
 """Several views of one pool at once, by a walk over its faces from the highest down.
 
 A state is one integer, so that a move is one addition. From the low bits up it holds how many dice of each kind are not
-yet placed, the number of the pattern so far, and each total. A small last total is kept in the weight instead, as a
+yet placed, the number of the pattern so far, and each total. One small total is kept in the weight instead, as a
 polynomial packed into one integer, so that a move shifts all its sums at once.
 """
 
@@ -58,6 +58,8 @@ class _Face(NamedTuple):
 
 _Placing = tuple[int, int, int]
 """The dice that stay for lower faces, as a state holds them; how many dice are then placed; and the weight of that."""
+_Move = tuple[int, int, int, int]
+"""The change to a state; how many kept dice it places; its weight; and the bits by which it shifts a polynomial."""
 
 
 def walk_views(pool: Sequence[DiceGroup], keeps: Sequence[Keep], views: Sequence[View]) -> Tally:
@@ -103,11 +105,13 @@ class _Walk:
         """How many of the first so many ranks are kept."""
         self.depth = kept.stop if self.has_pattern else max([field.ranks.stop for field in self.fields])
         """Dice below this rank matter to no view."""
-        may_pack = len(views) > 1 and self.fields and spread < 2 * len(self.faces)
-        packs = may_pack and (self.bits + 8) << self.fields[-1].width <= _MOST_PACKED_BITS
-        self.packed_bytes = self.bits // 8 + 1 if packs else 0
-        """The size of each weight in a polynomial, if there are polynomials."""
-        self.weight_bits = self.bits << self.fields[-1].width if packs else self.bits
+        may_pack = len(views) > 1 and spread < 2 * len(self.faces)
+        small = [field for field in self.fields if may_pack and (self.bits + 8) << field.width <= _MOST_PACKED_BITS]
+        self.packed = max(small, key=lambda field: (field.width - field.ranks.start, field.width), default=None)
+        """The total that is kept in the weights. One that is wide and starts early would make the most states."""
+        self.packed_bytes = self.bits // 8 + 1
+        """The size of each weight in a polynomial."""
+        self.weight_bits = self.bits << self.packed.width if self.packed else self.bits
         self.move_cost = 4 + 2 * self.has_pattern + pass_cost(self.weight_bits + self.state_bits)
         self.move_cost += product_cost(self.weight_bits // 3, self.bits // 2)
         self.sets = max([view.nth for view in views if isinstance(view, Matches | Matched)], default=0)
@@ -127,23 +131,16 @@ class _Walk:
             shown = [each.get(face, 0) for each in weights]
             below = [rest - weight for rest, weight in zip(below, shown, strict=True)]
             states = self._past(states, _Face(face, shown, below, run_goes_on=lower == face - 1))
-        return self._tally(self._without_polynomials(states) if self.packed_bytes else states)
+        return self._tally(self._without_polynomials(states, self.packed) if self.packed else states)
 
     def _past(self, states: dict[int, int], face: _Face) -> dict[int, int]:
         mask = (1 << self.pattern_shift) - 1
         moves, later = self._moves(list(map(mask.__and__, states)), face), dict[int, int]()
-        shift = self.fields[-1].shift if self.packed_bytes else self.state_bits
-        rest, slot = (1 << shift) - 1, 8 * self.packed_bytes
         if not self.has_pattern:
-            # A move never lowers a total, so its change to the packed one can be split off beforehand.
-            split = {
-                left: [((left + x & rest) - left, weight, slot * (left + x >> shift)) for x, _, weight in own]
-                for left, own in moves.items()
-            }
             for old, share in states.items():
-                for change, weight, slots in split[old & mask]:
+                for change, _, weight, shift in moves[old & mask]:
                     new = old + change
-                    later[new] = later.get(new, 0) + (share * weight << slots if slots else share * weight)
+                    later[new] = later.get(new, 0) + (share * weight << shift if shift else share * weight)
             return later
         charge(0, 4 * len(self.patterns), 50 * self.size * self.wants_faces)
         kind_of_face = face.value if self.wants_faces or self.wants_matched else 0, face.run_goes_on and self.wants_runs
@@ -151,38 +148,42 @@ class _Walk:
             steps = self.steps[kind_of_face] = _Memo(lambda number: _Memo(partial(self._step, number, *kind_of_face)))
         for old, share in states.items():
             step = steps[old >> self.pattern_shift & _PATTERN_MASK]
-            for change, dice, weight in moves[old & mask]:
-                moved = old + change + step[dice]
-                new = moved & rest
-                later[new] = later.get(new, 0) + (share * weight << slot * (moved >> shift))
+            for change, dice, weight, shift in moves[old & mask]:
+                new = old + change + step[dice]
+                later[new] = later.get(new, 0) + (share * weight << shift if shift else share * weight)
         return later
 
-    def _moves(self, lefts: list[int], face: _Face) -> dict[int, list[tuple[int, int, int]]]:
-        """By the dice left: each move's change to a state, how many kept dice it places, and its weight."""
+    def _moves(self, lefts: list[int], face: _Face) -> dict[int, list[_Move]]:
+        """By the dice left."""
         # All but the last face of a fair die are placed alike.
         alike = face.shown, list(map(bool, face.below))
         if alike != self.placed_like:
             self.placed_like, self.placings = alike, {0: (self.size, [(0, self.size, 1)])}
-        gains, kept_above, moves, made = self._gains(face.value), self.kept_above, {}, 0
+        (gains, shifts), kept_above, moves, made = self._gains(face.value), self.kept_above, {}, 0
         lower = _Memo(lambda left: prod(map(pow, face.below, self._counts(left))))
         for left in dict.fromkeys(lefts):
             placed, ways = self.placings.get(left) or self.placings.setdefault(left, self._placings(left, face))
             if left and self.depth < self.size and (done := self._finishing(left, ways, face, lower)):
                 ways = [*ways, (0, self.size, done)]
-            undone, first, made = left + gains[placed], kept_above[placed], made + len(ways)
-            moves[left] = [(stay + gains[now] - undone, kept_above[now] - first, weight) for stay, now, weight in ways]
+            undone, first, shifted, made = left + gains[placed], kept_above[placed], shifts[placed], made + len(ways)
+            moves[left] = [
+                (stay + gains[now] - undone, kept_above[now] - first, weight, shifts[now] - shifted)
+                for stay, now, weight in ways
+            ]
         made += sum(map(len, map(moves.__getitem__, lefts)))
         charge(20 * len(moves) + self.move_cost * made, 3 * len(lefts) + 4 * len(moves), self.weight_bits)
         return moves
 
-    def _gains(self, face: int) -> list[int]:
-        """What the first so many ranks would add to the totals, if they all showed this face."""
+    def _gains(self, face: int) -> tuple[list[int], list[int]]:
+        """What the first so many ranks would add to a state, and shift its polynomial by, if all showed this face."""
         charge(4 * self.size * (1 + len(self.fields)))
-        each = [0] * self.size
-        for ranks, worths, _, shift, _ in self.fields:
-            if worth := worths[face] << shift:
-                each[ranks.start : ranks.stop] = map(worth.__add__, each[ranks.start : ranks.stop])
-        return list(accumulate(each, initial=0))
+        added, shifted = [0] * self.size, [0] * self.size
+        for field in self.fields:
+            is_packed, worth = field is self.packed, field.worths[face]
+            each, worth = (shifted, worth * 8 * self.packed_bytes) if is_packed else (added, worth << field.shift)
+            ranks = slice(field.ranks.start, field.ranks.stop)
+            each[ranks] = map(worth.__add__, each[ranks])
+        return list(accumulate(added, initial=0)), list(accumulate(shifted, initial=0))
 
     def _placings(self, left: int, face: _Face) -> tuple[int, list[_Placing]]:
         """How many dice are placed so far, and each way but `_finishing` for the others to show this face or stay."""
@@ -194,11 +195,11 @@ class _Walk:
             numbers = range(0 if below else count, min(count if shown else 0, most) + 1)
             size = len(ways) * len(numbers)
             charge(20 + size * (6 + product_cost(count, self.bits)), 3 * size * len(self.placings), self.bits // 4)
-            ways = [
-                (stay - (more << shift), now + more, weight * comb(count, more) * shown**more)
-                for stay, now, weight in ways
-                for more in numbers
-            ]
+            own = [(left - (more << shift), placed + more, comb(count, more) * shown**more) for more in numbers]
+            if ways == [(left, placed, 1)]:
+                ways = own
+            else:
+                ways = [(a + b - left, m + n - placed, v * w) for a, m, v in ways for b, n, w in own]
         return placed, ways if self.depth == self.size else [way for way in ways if way[1] < self.depth]
 
     def _finishing(self, left: int, others: list[_Placing], face: _Face, lower: dict[int, int]) -> int:
@@ -225,8 +226,8 @@ class _Walk:
             self.patterns.append(after)
         return (self.numbers[after] - number) << self.pattern_shift
 
-    def _without_polynomials(self, states: dict[int, int]) -> dict[int, int]:
-        *_, shift, width = self.fields[-1]
+    def _without_polynomials(self, states: dict[int, int], packed: _Field) -> dict[int, int]:
+        *_, shift, width = packed
         charge(8 * len(states) << width, len(states) << width, self.bits)
         plain: dict[int, int] = {}
         for state, polynomial in states.items():

@@ -1,16 +1,18 @@
 """Any pool, walked face by face from the highest down.
 
-The state is how many dice of each group have been placed, and holds the weights of the sum so far. Once the last
+The state is how many dice of each family have been placed, and holds the weights of the sum so far. Once the last
 rank that matters is placed, the remaining dice are counted in closed form.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import comb, lcm, prod
+from operator import eq
 from typing import NamedTuple
 
 from oddsmith.budget import charge, check_budget, pass_cost, product_cost
-from oddsmith.exact.finite import Finite, from_tally
+from oddsmith.exact.convolution import unpacked
+from oddsmith.exact.finite import Finite, from_dense, from_tally
 from oddsmith.exact.sums import repeat
 
 Tally = dict[int, int]
@@ -20,6 +22,7 @@ States = dict[tuple[int, ...], Tally]
 _ROW_BITS = 700
 _STATE_BITS = 2_500
 _MANY_FACES = 20
+_MOST_PACKED_BITS = 500
 
 
 class DiceGroup(NamedTuple):
@@ -37,25 +40,54 @@ class ExplodedDice(NamedTuple):
     stop: int
 
 
-class _Fixed:
-    """A DiceGroup during the walk."""
+def families(pool: Iterable[DiceGroup]) -> list[list[DiceGroup]]:
+    """Sorted into dice that are the lower faces of one die, as a d6 and a d8 are of a d10. That die comes first.
 
-    def __init__(self, group: DiceGroup) -> None:
-        self.faces, self.dice, self.below = dict(group.die.items()), group.dice, group.die.total
-        self.bits = self.dice * group.die.bits
+    The families that run out of faces soonest come first, since placing one at its last face leaves fewer states.
+    """
+    found: list[list[DiceGroup]] = []
+    for group in sorted(pool, key=lambda group: (-group.die.min, -len(group.die.weights))):
+        charge(20 + 8 * len(found) + 3 * len(group.die.weights))
+        family = next((each for each in found if all(map(eq, group.die.items(), each[0].die.items()))), None)
+        if family:
+            family.append(group)
+        else:
+            found.append([group])
+    return found
+
+
+class _Fixed:
+    """A family during the walk. Its dice are all alike from the top face of each down, so one count will do."""
+
+    def __init__(self, family: Sequence[DiceGroup]) -> None:
+        self.faces, self.below = dict(family[0].die.items()), family[0].die.total
+        self.bits = sum([count * die.bits for die, count in family])
+        charge(len(family) * product_cost(self.bits, self.bits), 1, self.bits)
+        self.dice = 0
+        """Those whose top face has been reached."""
+        self.joining: dict[int, int] = {}
+        """The others, by their top face."""
+        for die, count in family:
+            self.joining[die.max] = self.joining.get(die.max, 0) + count
+        self.other_throws = prod([die.total**count for die, count in family])
 
     def rest(self, placed: int) -> int:
         """The weight of all the ways for the dice not yet placed."""
-        return int(self.below ** (self.dice - placed))
+        return int(self.below ** (self.dice - placed) * self.other_throws)
 
     def pass_face(self, face: int) -> None:
+        if count := self.joining.pop(face, 0):
+            self.dice += count
+            self.other_throws = self.other_throws // self.below**count if self.joining else 1
         self.weight = self.faces[face]
         self.below -= self.weight
 
     def showing(self, placed: int, room: int) -> Iterator[tuple[int, int]]:
         """The weight of each number of dice, under `room`, showing the face just passed."""
         left = self.dice - placed
-        for dice in range(0 if self.below else left, min(room, left + 1)):
+        counts = range(0 if self.below else left, min(room, left + 1))
+        _charge_for_moves(len(counts), self.bits)
+        for dice in counts:
             yield dice, comb(left, dice) * self.weight**dice
 
 
@@ -81,9 +113,14 @@ class _Endless:
 
     def showing(self, placed: int, room: int) -> Iterator[tuple[int, int]]:
         ends = self.chains + placed
+        _charge_for_moves(room, self.bits)
         for dice in range(room):
             chance = comb(ends + dice - 1, dice) * self.weight**dice * (self.passed - self.weight) ** ends
             yield dice, chance * self.passed ** (self.power - ends - dice)
+
+
+def _charge_for_moves(moves: int, bits: int) -> None:
+    charge(20 + moves * (10 + product_cost(bits // 2, bits // 2)))
 
 
 def walk(
@@ -96,9 +133,15 @@ def walk(
 
     With `score`, a die counts as a fresh roll of score(face). Sums from `ceiling` up may be lumped together there.
     """
-    walkers = [_Fixed(part) if isinstance(part, DiceGroup) else _Endless(part, len(ranks)) for part in pool if part[1]]
+    fixed = [part for part in pool if isinstance(part, DiceGroup) and part.dice]
+    endless = [_Endless(part, len(ranks)) for part in pool if isinstance(part, ExplodedDice) and part.chains]
+    walkers: list[_Fixed | _Endless] = [*map(_Fixed, families(fixed)), *endless]
     faces = sorted({face for walker in walkers for face in walker.faces}, reverse=True)
-    state = _Walk(walkers, ranks, {face: score(face) for face in faces} if score else None)
+    fills_ranks = 0 < len(ranks) <= sum([group.dice for group in fixed])
+    if score is None and ceiling is None and fills_ranks and _packs_well(walkers, faces):
+        state: _Walk = _PackedWalk(walkers, ranks, faces[0])
+    else:
+        state = _Walk(walkers, ranks, {face: score(face) for face in faces} if score else None)
     if ceiling is not None:
         state.cap(ceiling, faces[-1])
     # Until some group runs out of faces no sum leaves its state, so each face to come must carry all of them.
@@ -112,6 +155,11 @@ def walk(
                 state.place(index, face)
                 to_come -= 1
     return state.finish()
+
+
+def _packs_well(walkers: Sequence[_Fixed | _Endless], faces: Sequence[int]) -> bool:
+    """Packing gives the room of the largest weight to each sum, even to those in the gaps between faces."""
+    return faces[0] - faces[-1] < 2 * len(faces) and sum([walker.bits for walker in walkers]) <= _MOST_PACKED_BITS
 
 
 class _Walk:
@@ -157,7 +205,6 @@ class _Walk:
         for state, sums in self.states.items():
             placed, rank = state[index], sum(state)
             filling = before[placed]
-            charge(min(self.room - rank, walker.dice + 1) * (10 + product_cost(walker.bits // 2, walker.bits // 2)))
             for dice, weight in walker.showing(placed, self.room - rank):
                 filling -= weight * after[placed + dice]
                 target = states.setdefault((*state[:index], placed + dice, *state[index + 1 :]), {})
@@ -201,3 +248,26 @@ class _Walk:
         if self.ceiling is not None and (lumped := self.total - sum(self.done.values())):
             self.done[self.ceiling] = self.done.get(self.ceiling, 0) + lumped
         return from_tally(self.done, self.total)
+
+
+class _PackedWalk(_Walk):
+    """A tally has one entry, a long number that holds all its sums, so that a move is one product and one shift.
+
+    The sums count down from the highest sum that its ranks could make, which keeps the early numbers short.
+    """
+
+    def __init__(self, walkers: Sequence[_Fixed | _Endless], ranks: Sequence[int], top_face: int) -> None:
+        super().__init__(walkers, ranks, None)
+        self.top, self.width = top_face, self.total.bit_length() // 8 + 1
+
+    def _add(self, target: Tally, sums: Tally, weight: int, face: int, start: int, stop: int) -> int:
+        shift = 8 * self.width * (self.counted[stop] - self.counted[start]) * (self.top - face)
+        old, bits = target.get(0, 0), sums[0].bit_length()
+        charge(70 + product_cost(bits, weight.bit_length()) + 2 * pass_cost(max(bits + shift, old.bit_length())))
+        target[0] = old + (sums[0] * weight << shift)
+        return target[0].bit_length() - old.bit_length()
+
+    def finish(self) -> Finite:
+        weights = unpacked(self.done[0], self.width)
+        charge(5 * len(weights))
+        return from_dense(self.top * self.counted[-1] - len(weights) + 1, weights[::-1], self.total)
