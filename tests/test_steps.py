@@ -19,7 +19,7 @@ ROLL_STEPS = {
     "20d20+20d12+20d10+20d8+20d6+20d4": 25_000,
     "20d10kh10": 8_000,
     "50d20kh25": 49_000,
-    "100d6kh50": 50_000,
+    "100d6kh50": 26_000,
     "30d100kh5": 21_000,
     "500d6cs>=5": 6_800,
     "100d6ro<=2": 14_000,
@@ -67,12 +67,12 @@ FORMULA_STEPS = {
     "nth(repeat(10, 4d6kh3), 3)": 7_500,
     "repeat(10, r = d20; if r = 20 then 4d6+4 else if r+7 >= 14 then 2d6+4)": 34_000,
     "a = d10!; b = d8!; c = d6!; if a > b then a + c else b - c": 1_500_000,
-    "a = 5d10; b = 5d10; count(a > highest(b)) - count(b > highest(a))": 3_600_000,
+    "a = 5d10; b = 5d10; count(a > highest(b)) - count(b > highest(a))": 140_000,
     "p = 7d10!!; highest(p, 3) + count(p >= 10)": 8_400_000,
     "p = 100d6; p + count(p = 6)": 22_000,
     "p = 10d6; q = reroll(p in 2..5); count(q = 6) - count(p = 1)": 7_100_000,
     "a = 9d10; b = 9d10; (nth(a, 1) > nth(b, 1)) + (nth(a, 2) > nth(b, 2)) + (nth(a, 3) > nth(b, 3))": 48_000,
-    "p = 8d20; highest(p, 3) - lowest(p, 3)": 330_000,
+    "p = 8d20; highest(p, 3) - lowest(p, 3)": 175_000,
     "Death saves": 44_000,
     "Risk, 10 a side": 140_000,
     "Risk, 30 a side": 300_000,
@@ -110,3 +110,21 @@ def test_a_program(name):
 @pytest.mark.parametrize("name", FORMULAS)
 def test_a_formula(name):
     check_steps(lambda: oddsmith.dice(FORMULAS[name]), FORMULA_STEPS[name])
+
+
+@pytest.mark.parametrize(
+    ("text", "ceiling"),
+    [
+        ("3000d6kh1500", 18_000_000),
+        ("{12d6+10d8+8d10}dl5", 280_000),
+        ("{8d4+8d12+6d20}kl7", 220_000),
+        ("30d{1,2,3,4,5,1000}kh20", 390_000),
+        ("12d{1,2,3,4,5,10000}dl3", 49_000),
+        ("100d{1,10,100,1000}dl1", 440_000),
+        ("p = 10d10; count(p = highest(p)) + p", 2_600_000),
+        ("p = 6d10; count(p = highest(p)) + count(p = lowest(p)) + p", 4_400_000),
+        ("p = 12d10; count(p = highest(p)) + count(p > 10 / 2)", 840_000),
+    ],
+)
+def test_the_quicker_of_two_methods_is_chosen(text, ceiling):
+    check_steps(lambda: oddsmith.dice(text), ceiling)

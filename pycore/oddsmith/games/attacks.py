@@ -1,6 +1,7 @@
 """A round of d20 attacks, as the library gives it."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from oddsmith.budget import Budget, Limits
 from oddsmith.errors import errors_for_field
@@ -9,10 +10,12 @@ from oddsmith.exact.distribution import Distribution
 from oddsmith.games.arguments import allow_numbers, require_numbers
 from oddsmith.games.d20 import Degree
 from oddsmith.games.options import OPTIONS
-from oddsmith.games.rounds import Round
-from oddsmith.games.routines import Routine, notes_on, read_routine, round_of
 from oddsmith.note import Note
 from oddsmith.notebook import Charted
+
+if TYPE_CHECKING:
+    from oddsmith.games.rounds import Round
+    from oddsmith.games.routines import Routine
 
 MINIMUMS = {"hp": 1}
 
@@ -67,12 +70,17 @@ def attack(
     """
     given = {name: value for name, value in locals().items() if name in OPTIONS and value is not None}
     require_numbers(MINIMUMS, ac=ac)
+    # The readers of stat blocks would take a third of the time of `import oddsmith`.
+    from oddsmith.games.routines import read_routine, round_of
+
     with Budget(limits):
         routine = read_routine(ac, damage, others, given)
         return result_of(routine, round_of(ac, routine, given), hp)
 
 
-def result_of(routine: Routine, attacks: Round, hp: int | None) -> Attack:
+def result_of(routine: "Routine", attacks: "Round", hp: int | None) -> Attack:
+    from oddsmith.games.routines import notes_on
+
     allow_numbers(MINIMUMS, hp=hp)
     with errors_for_field("bonus"):
         degrees = attacks.first.degrees()

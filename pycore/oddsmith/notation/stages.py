@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from random import Random
 from typing import TYPE_CHECKING
 
-from oddsmith.budget import active_limits, charge_caller
+from oddsmith.budget import active_limits
 from oddsmith.errors import LimitError, OddsmithError, quoted
 from oddsmith.escaping import printable
 from oddsmith.exact.distribution import Distribution, unwrap, wrap
@@ -41,6 +41,7 @@ class CheckedRoll:
     found: "Found | None"
     """Where the roll stands, if the text also holds prose."""
     parsed: Parsed
+    is_formula: bool
     words: tuple[str, ...]
     """The odds of a formula that gives words are those of their places in this."""
     throws: int
@@ -66,10 +67,6 @@ class CheckedRoll:
         has_quotes = '"' in self.parsed.source.text or "'" in self.parsed.source.text
         others = [word for node in descendants(self.tree) for word in words_in(node)] if has_quotes else []
         return tuple(dict.fromkeys([*self.words, *others]))
-
-    @property
-    def is_formula(self) -> bool:
-        return has_formula(self.tree)
 
     @property
     def result(self) -> Node:
@@ -98,24 +95,28 @@ class CheckedRoll:
 
 def read(text: str, values: Values | None = None, blanks: int = 0) -> CheckedRoll:
     """Parse and check. `blanks` is how many characters only stand in for other rolls, and do not count as length."""
-    _check_text(text, blanks)
-    names, found = {folded(name): name_for(name, value) for name, value in _given(values).items()}, None
+    limits, found = active_limits(), None
+    if not isinstance(text, str):
+        raise OddsmithError(f'A roll is text such as "2d6+3", not {type(text).__name__}.')
+    if (length := len(text) - blanks) > limits.length:
+        raise LimitError(f"That is {length:,} characters, and the limit is {limits.length:,}. Shorten it.")
+    names = {} if values is None else {folded(name): name_for(name, value) for name, value in _given(values).items()}
     try:
         try:
-            parsed = _parsed(text, names)
+            parsed = parse(text, names, limits)
         except LimitError:
             raise
         except OddsmithError as refusal:
             from oddsmith.notation.text.finder import find_roll  # loaded only when used
 
             found = find_roll(text, refusal, list(names))
-            parsed = _parsed(found.notation, names)
+            parsed = parse(found.notation, names, limits)
         words: tuple[str, ...] = ()
-        if has_formula(parsed.tree):
+        if is_formula := has_formula(parsed.tree):
             words = checked_words(parsed.tree, parsed.source)
             parsed = parsed._replace(notes=(*parsed.notes, *checked_for_slips(parsed.tree, parsed.source)))
         check(parsed)
-        return CheckedRoll(text, values, found, parsed, words, active_limits().throws)
+        return CheckedRoll(text, values, found, parsed, is_formula, words, limits.throws)
     except (OddsmithError, RecursionError) as error:
         raise _placed(error, text, found) from None
 
@@ -127,7 +128,7 @@ def changed(checked: CheckedRoll, rewritten: Callable[[Node], Node]) -> CheckedR
         check_tree(tree, checked.parsed.source)
     except (OddsmithError, RecursionError) as error:
         raise _placed(error, checked.text, checked.found) from None
-    return replace(checked, parsed=checked.parsed._replace(tree=tree))
+    return replace(checked, parsed=checked.parsed._replace(tree=tree), is_formula=has_formula(tree))
 
 
 def odds_of(checked: CheckedRoll, part: Node | None = None, cell: Mapping[str, int] | None = None) -> Distribution:
@@ -137,9 +138,9 @@ def odds_of(checked: CheckedRoll, part: Node | None = None, cell: Mapping[str, i
             return wrap(plain.odds_of(part or checked.tree))
         own, result = checked.tree.definitions if isinstance(checked.tree, Let) else (), part or checked.result
         definitions = (*_given(checked.values).items(), *_given(cell).items(), *own)
-        return wrap(
-            checked.evaluator.formula_odds(Let(definitions, result) if definitions else result, checked.all_words)
-        )
+        is_whole = part is None and len(definitions) == len(own)
+        formula = checked.tree if is_whole else Let(definitions, result) if definitions else result
+        return wrap(checked.evaluator.formula_odds(formula, checked.all_words))
     except (OddsmithError, RecursionError) as error:
         raise _placed(error, checked.text, checked.found) from None
 
@@ -152,18 +153,6 @@ def sample_of(checked: CheckedRoll, seed: int | str | None, names_seed: int | st
         return roller.roll(checked.tree, checked.parsed.comment, _given(checked.values), checked.all_words, for_names)
     except (OddsmithError, RecursionError) as error:
         raise _placed(error, checked.text, checked.found) from None
-
-
-def _check_text(text: object, blanks: int) -> None:
-    if not isinstance(text, str):
-        raise OddsmithError(f'A roll is text such as "2d6+3", not {type(text).__name__}.')
-    if (length := len(text) - blanks) > (most := active_limits().length):
-        raise LimitError(f"That is {length:,} characters, and the limit is {most:,}. Shorten it.")
-
-
-def _parsed(text: str, names: Mapping[str, Name]) -> Parsed:
-    charge_caller(1_500 + 100 * len(text))
-    return parse(text, names, active_limits())
 
 
 def _placed(error: OddsmithError | RecursionError, text: str, found: "Found | None") -> OddsmithError:

@@ -425,6 +425,23 @@ def is_plain_sum(node: Node) -> bool:
     return isinstance(node, Number)
 
 
+def needs_no_checks(node: Node) -> bool:
+    """A plain sum, or one whose dice are kept, rerolled once or counted by plain numbers, such as 4d6kh3 + 2."""
+    if isinstance(node, Chain):
+        return node.is_sum and needs_no_checks(node.first) and all(needs_no_checks(term) for _, term in node.rest)
+    if not isinstance(node, Dice):
+        return isinstance(node, Number)
+    tests = node.count.successes + node.count.failures if node.count else ()
+    for each in node.modifiers:
+        if isinstance(each, Reroll) and each.once:
+            tests += each.when
+        elif not (isinstance(each, Keep) and isinstance(each.count, int) and each.count >= 0):
+            return False
+    number, sides = node.number, node.sides
+    is_numbered = isinstance(number, Number) and isinstance(sides, Number) and number.value >= 0 and sides.value > 0
+    return is_numbered and all(isinstance(test.number, int) for test in tests)
+
+
 def divides(node: Node) -> bool:
     if isinstance(node, Chain):
         return not node.is_sum and any(sign == "/" for sign, _ in node.rest)

@@ -1,7 +1,10 @@
-"""The parts of a tree's nodes, which are the nodes in their fields, and new trees with other parts."""
+"""The parts of a tree's nodes, which are the nodes in their fields, and new trees with other parts.
+
+Walks of a tree use `True in [...]` in place of `any`, since deep recursion through a generator crashes Pyodide.
+"""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from typing import Any, TypeVar, cast, get_args
 
@@ -13,6 +16,7 @@ from oddsmith.notation.tree import (
     Chain,
     Count,
     Dice,
+    Faces,
     FormulaNode,
     Given,
     Group,
@@ -25,7 +29,7 @@ from oddsmith.notation.tree import (
     Repeat,
     Rule,
     Test,
-    is_plain_sum,
+    needs_no_checks,
     test_of,
 )
 
@@ -34,6 +38,9 @@ N = TypeVar("N", bound=Node)
 F = TypeVar("F", bound=Node | Modifier | Count)
 
 _HOLDS_AMOUNTS = (*get_args(Modifier), Count)
+_NODES = frozenset(get_args(Node))
+_FORMULA_NODES = frozenset(get_args(FormulaNode))
+_HOLDERS = frozenset([tuple, Test, *_HOLDS_AMOUNTS])
 
 
 def remembered(fact: Callable[[Node], T]) -> Callable[[Node], T]:
@@ -53,7 +60,7 @@ def remembered(fact: Callable[[Node], T]) -> Callable[[Node], T]:
 def children(node: Node) -> tuple[Node, ...]:
     # A formula is walked many times, so each node remembers them.
     if (found := node.known_children) is None:
-        found = vars(node)["known_children"] = tuple(_nodes_in(_fields(node), []))
+        found = vars(node)["known_children"] = tuple(_nodes_in(node, []))
     return found
 
 
@@ -64,12 +71,13 @@ def with_children(node: Node, new: Sequence[Node]) -> Node:
     return _with_fields(node, iter(new), is_modifier=False)
 
 
-def amounts(node: Node) -> list[Node]:
-    """The names and rolls in a node's modifiers."""
-    if not isinstance(node, Dice | Group | Repeat):
-        return []
-    modifiers = node.modifiers if isinstance(node, Dice) else node.keeps
-    return _nodes_in((modifiers, node.count), []) if modifiers or node.count else []
+def amounts(node: Node) -> Sequence[Node]:
+    """The names and rolls in a node's modifiers, which are its last parts."""
+    if isinstance(node, Dice):
+        return children(node)[1 if isinstance(node.sides, Faces) else 2 :] if node.modifiers or node.count else ()
+    if isinstance(node, Group):
+        return children(node)[len(node.members) :]
+    return children(node)[2:] if isinstance(node, Repeat) else ()
 
 
 @remembered
@@ -84,9 +92,11 @@ def descendants(node: Node) -> Sequence[Node]:
 @remembered
 def has_formula(node: Node) -> bool:
     """Whether it holds more than a plain roll does, such as a name, a branch or a roll in a modifier."""
-    if is_plain_sum(node):
+    if needs_no_checks(node):
         return False
-    return isinstance(node, FormulaNode) or bool(amounts(node)) or any(map(has_formula, children(node)))
+    if type(node) in _FORMULA_NODES or amounts(node):
+        return True
+    return True in [has_formula(child) for child in children(node) if type(child) is not Number]
 
 
 @remembered
@@ -137,20 +147,13 @@ def placed(node: N, span: Span) -> N:
     return moved
 
 
-def _fields(value: Node | Modifier | Count) -> Iterator[object]:
-    return map(vars(value).__getitem__, value.__match_args__)
-
-
-def _nodes_in(values: Iterable[Any], found: list[Any]) -> list[Node]:
-    for value in values:
-        if isinstance(value, NodeBase):
+def _nodes_in(holder: Node | Modifier | Count | tuple[Any, ...], found: list[Any]) -> list[Node]:
+    """Among the fields of a node or a modifier, or the items of a tuple."""
+    for value in holder if isinstance(holder, tuple) else map(vars(holder).__getitem__, holder.__match_args__):
+        if type(value) in _NODES:
             found.append(value)
-        elif not value or isinstance(value, str):
-            continue
-        elif isinstance(value, tuple):
+        elif value and type(value) in _HOLDERS:
             _nodes_in(value, found)
-        elif isinstance(value, _HOLDS_AMOUNTS):
-            _nodes_in(_fields(value), found)
     return found
 
 

@@ -38,10 +38,12 @@ from oddsmith.notation.tree import (
     fixed,
     has_divisor,
     is_plain_sum,
+    needs_no_checks,
 )
 from oddsmith.notation.walking import descendants, has_formula
 
 _SURE = Fraction(1, 20)
+_MAY_FAIL = frozenset([Dice, Chain, Call])
 
 
 def check(parsed: Parsed) -> None:
@@ -60,11 +62,10 @@ def check_tree(tree: Node, source: Source) -> None:
 
     A node with a name or a branch inside is checked later, for each value that reaches it.
     """
-    for node in reversed(descendants(tree)) if not is_plain_sum(tree) else ():
-        may_fail = (
-            not is_plain_sum(node) if isinstance(node, Dice) else type(node) in (Chain, Call) and has_divisor(node)
-        )
-        if may_fail and not has_formula(node):
+    if needs_no_checks(tree):
+        return
+    for node in reversed([node for node in descendants(tree) if type(node) in _MAY_FAIL]):
+        if (not needs_no_checks(node) if isinstance(node, Dice) else has_divisor(node)) and not has_formula(node):
             check_node(node, source)
 
 
@@ -82,7 +83,7 @@ def _check_bare_count(dice: Dice, count: Count, span: Span, source: Source) -> N
 
 
 def check_node(node: Node, source: Source) -> None:
-    if is_plain_sum(node):
+    if needs_no_checks(node):
         return
     if isinstance(node, Dice | Repeat):
         _check_number(node, source)

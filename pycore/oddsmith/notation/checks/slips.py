@@ -38,20 +38,18 @@ from oddsmith.note import Note
 
 _MOST_VALUES_TRIED = 400
 _MOST_LISTED = 12
+_REPEATING = Repeat, Tries, Kind
+_MAY_SLIP = frozenset([*_REPEATING, Cases, Compare, Call, Group, Chain])
 
 
 def checked_for_slips(tree: Node, source: Source) -> list[Note]:
     notes: list[Note] = []
-    for node in descendants(tree):
-        if not children(node):
-            continue
-        if isinstance(node, Repeat | Tries | Kind):
+    for node in [node for node in descendants(tree) if type(node) in _MAY_SLIP]:
+        if isinstance(node, _REPEATING):
             _refuse_one_roll_repeated(node, source)
         elif isinstance(node, Cases):
             _refuse_ladder(node, tree, source)
-        elif [*map(type, children(node))].count(Name) > 1 and (
-            isinstance(node, Compare | Call | Group) or (isinstance(node, Chain) and node.is_sum)
-        ):
+        elif [*map(type, children(node))].count(Name) > 1 and (not isinstance(node, Chain) or node.is_sum):
             notes += _notes_on_twice(node, source)
     return notes
 

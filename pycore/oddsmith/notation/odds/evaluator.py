@@ -20,6 +20,7 @@ from oddsmith.exact.tries import tries
 from oddsmith.exact.unsupported import UnsupportedError
 from oddsmith.exact.walk import DiceGroup
 from oddsmith.notation.functions import TOTAL
+from oddsmith.notation.odds.arguments import with_arguments_named, with_guesses
 from oddsmith.notation.odds.calls import all_dice, as_plain_roll, view_of
 from oddsmith.notation.odds.inlining import inlined
 from oddsmith.notation.odds.magnitudes import magnitude_bound, may_be_endless
@@ -31,6 +32,7 @@ from oddsmith.notation.odds.recursion import Recursion
 from oddsmith.notation.odds.rewriting import NO, Scope, as_comparisons, is_simple, simplified, tested_value
 from oddsmith.notation.odds.rows import Rows
 from oddsmith.notation.odds.uses import (
+    Uses,
     arguments_of,
     filled,
     inputs_of,
@@ -126,7 +128,8 @@ class Evaluator:
                 fewer = inlined(node)
                 if not isinstance(fewer, Let):
                     return self.odds(fewer)
-                return self._let(with_faces_merged(with_pools_paired(fewer, self.odds)))
+                named = with_arguments_named(fewer, self.odds)
+                return self._let(with_faces_merged(with_pools_paired(named, self.odds)))
             case Cases():
                 return self._cases(node)
             case Between() | Member():
@@ -258,9 +261,10 @@ class Evaluator:
         are_linked = len(waiting) > 1 and bool(uses_in([*waiting.values(), *arguments_of(chain(*uses.values()))]))
         while waiting:
             name = next_definition(waiting, uses, rows) if are_linked else next(iter(waiting))
-            before = len(rows.weights)
+            before, value = len(rows.weights), waiting.pop(name)
             try:
-                rows, cut = self._define(rows, name, waiting.pop(name), list(uses.get(name, ())), let)
+                rows = with_guesses(rows, name, uses, waiting)
+                rows, cut = self._define(rows, name, value, list(uses.get(name, ())), let)
             except LimitError as error:
                 raise _naming_the_cause(error, name, let) from None
             outcomes[name], error_bound = len(rows.weights) // before, error_bound + cut if cut else error_bound
@@ -285,7 +289,7 @@ class Evaluator:
             error_bound=error_bound + odds.error_bound,
         )
 
-    def _with_fixed_pools(self, let: Let, uses: dict[str, dict[Node, None]]) -> dict[str, Node]:
+    def _with_fixed_pools(self, let: Let, uses: Uses) -> dict[str, Node]:
         """The definitions, with whatever decides the make-up of a pool defined before it."""
         definitions: dict[str, Node] = {}
         for name, value in let.definitions:
@@ -308,9 +312,10 @@ class Evaluator:
             tally, _ = self._tally(value, uses, let)
             return rows.joined(uses, [tally] * len(rows.weights)), _NO_ERROR
         if rows.knows(value):
-            return rows._replace(columns=rows.columns | {Name(name): rows.column(value)}), _NO_ERROR
+            return rows.with_columns({Name(name): rows.column(value)}), _NO_ERROR
         if not knows_arguments(rows, uses):
-            uses = [Name(name), all_dice(Name(name))]
+            guessed = [use for use in uses if use in rows.columns]
+            uses = list(dict.fromkeys([Name(name), all_dice(Name(name)), *guessed]))
         inputs, arguments = inputs_of(value, rows), arguments_of(uses)
         columns = [rows.column(each) for each in (*inputs, *arguments)]
         keys = list(zip(*columns, strict=True)) if columns else [()] * len(rows.weights)

@@ -30,7 +30,7 @@ from oddsmith.notation.tree import (
 from oddsmith.notation.walking import children, descendants, replaced, throws_dice, with_children
 
 _MANY_DICE = 8
-_ARITHMETIC = Chain | Compare | Negate | Call
+ARITHMETIC = Chain | Compare | Negate | Call
 _LARGEST_INLINED = 12
 """Nodes in a definition. Without a limit, a chain of definitions could make a tree too deep for the browser's stack."""
 
@@ -73,7 +73,7 @@ def _is_large(pool: Node) -> bool:
 
 def _narrowed(let: Let) -> Node:
     """With the definitions around only the part that uses them, if that part throws dice of its own."""
-    if not isinstance(body := let.body, _ARITHMETIC) or Dice not in map(type, descendants(body)):
+    if not isinstance(body := let.body, ARITHMETIC) or Dice not in map(type, descendants(body)):
         return let
     names = {Name(name) for name, _ in let.definitions}
     using = [
@@ -92,7 +92,7 @@ def _die_by_die(name: str, pool: Node, node: Node) -> Node | None:
     dice = [x for x in members if isinstance(x, Dice) and not x.count and Keep not in map(type, x.modifiers)]
     if len(dice) < len(members) or not all(isinstance(x.number, Number) and x.number.value > 1 for x in dice):
         return None
-    if not isinstance(node, _ARITHMETIC) or any(rolled_parts(x) or Name in map(type, descendants(x)) for x in dice):
+    if not isinstance(node, ARITHMETIC) or any(rolled_parts(x) or Name in map(type, descendants(x)) for x in dice):
         return None
     using = [part for part in children(node) if _uses(part, name)]
     if len(using) == 1:
@@ -128,13 +128,13 @@ def _uses(node: Node, name: str) -> int:
     if not parts:
         return 0
     charge(12 * len(parts))
-    for part in (*parts, again) if (again := _repeated(node)) else parts:
+    for part in (*parts, again) if (again := repeated_part(node)) else parts:
         if (uses := uses + _uses(part, name)) > 1:
             break
     return uses
 
 
-def _repeated(node: Node) -> Node | None:
+def repeated_part(node: Node) -> Node | None:
     """The part of a node that may be rolled again and again."""
     match node:
         case Repeat(_, part) | Kind(_, part) | Tries(part) | Rule(_, _, part):

@@ -122,7 +122,7 @@ class Recursion:
 
 
 def _is_vast(state: Values) -> bool:
-    return True in [isinstance(each, int) and abs(each) >= _LARGEST_ARGUMENT for each in state]
+    return any(isinstance(each, int) and abs(each) >= _LARGEST_ARGUMENT for each in state)
 
 
 def _calling(node: Node, name: str) -> Node:

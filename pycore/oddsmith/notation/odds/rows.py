@@ -1,7 +1,7 @@
 """The joint outcomes of a formula's names, as a table with a row for each, computed a whole column at a time."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, compress, repeat
 from typing import Any, NamedTuple
 
@@ -116,11 +116,17 @@ class Rows(NamedTuple):
             key: list(chain.from_iterable(map(repeat, column, sizes))) for key, column in self.columns.items()
         }
         added = list(chain.from_iterable(tallies))
-        columns |= {key: list(map(operator.itemgetter(place), added)) for place, key in enumerate(keys)}
+        new = {key: list(map(operator.itemgetter(place), added)) for place, key in enumerate(keys)}
         weights = list(chain.from_iterable(map(dict.values, tallies)))
         if self.weights != [1]:
             weights = list(map(operator.mul, chain.from_iterable(map(repeat, self.weights, sizes)), weights))
-        return Rows(columns, weights, reservation)
+        return Rows(columns, weights, reservation).with_columns(new)
+
+    def with_columns(self, new: Mapping[Node, Column]) -> "Rows":
+        """Where one of them is there already, as a guess, only the rows that guessed right are kept."""
+        right = [map(operator.eq, column, new[key]) for key, column in self.columns.items() if key in new]
+        rows = Rows({**self.columns, **new}, self.weights, self.reservation)
+        return rows._where(list(map(all, zip(*right, strict=True)))) if right else rows
 
     def _where(self, verdicts: Column) -> "Rows":
         charge(30 + len(verdicts) * (1 + len(self.columns)) // 2)

@@ -19,10 +19,12 @@ from oddsmith.notation.tree import (
 )
 from oddsmith.notation.walking import children, descendants, with_children
 
+Uses = dict[str, dict[Node, None]]
+"""For each name, each different function of it, and the name itself if it is used as a number."""
 
-def uses_in(nodes: Sequence[Node]) -> dict[str, dict[Node, None]]:
-    """For each name, each different function of it, and the name itself if it is used as a number."""
-    uses: dict[str, dict[Node, None]] = {}
+
+def uses_in(nodes: Sequence[Node]) -> Uses:
+    uses: Uses = {}
     waiting = list(nodes)
     for node in waiting:
         if isinstance(node, Name):
@@ -44,7 +46,7 @@ def arguments_of(uses: Iterable[Node]) -> list[Node]:
     return [argument for use in uses if isinstance(use, PoolCall) for argument in use.arguments]
 
 
-def next_definition(waiting: dict[str, Node], uses: dict[str, dict[Node, None]], rows: Rows) -> str:
+def next_definition(waiting: dict[str, Node], uses: Uses, rows: Rows) -> str:
     """A pool that is counted against another name is best defined after it: then one count will do for all its dice."""
     for name, value in waiting.items():
         if knows_arguments(rows, uses.get(name, ())) and not uses_in([value]).keys() & waiting.keys():
@@ -52,7 +54,7 @@ def next_definition(waiting: dict[str, Node], uses: dict[str, dict[Node, None]],
     return next(iter(waiting))
 
 
-def is_wanted(column: Node, uses: dict[str, dict[Node, None]]) -> bool:
+def is_wanted(column: Node, uses: Uses) -> bool:
     name = column.pool if isinstance(column, PoolCall) else column
     own = uses.get(name.text, ()) if isinstance(name, Name) else ()
     return column in own or (bool(own) and column == all_dice(name))

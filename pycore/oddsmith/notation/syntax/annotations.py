@@ -29,6 +29,8 @@ _REPEATS = re.compile(r"(?<=[0-9])#(?=[0-9]*d[0-9%f])")
 _COMMENT = re.compile(r"#([^\n]*)")
 _ARITHMETIC = re.compile(r" *(?:[-+*/x] *[0-9]|[-+] *$|[0-9]* ?[dw][0-9%]|[0-9][-+*/0-9 ]*$)")
 _LAST_PUNCTUATION = re.compile(r"[.;,](?=\s*(?:$|#))")
+_TRAILING = {"[": LABEL, "#": _COMMENT, **dict.fromkeys("adw", ADVANTAGE), **dict.fromkeys(".;,", _LAST_PUNCTUATION)}
+"""What may follow a term, by its first character."""
 
 
 class Annotations:
@@ -72,20 +74,18 @@ class Annotations:
     def read_trailing(self, term: Span) -> None:
         """All that may follow a complete term before the next operator."""
         scanner = self.scanner
-        while scanner.peek():
-            if match := scanner.take(LABEL):
+        while (pattern := _TRAILING.get(scanner.peek())) and (match := scanner.take(pattern)):
+            if pattern is LABEL:
                 self._read_label(match)
                 self.term_labels.append((term, self.labels[-1]))
-            elif match := scanner.take(_COMMENT):
+            elif pattern is _COMMENT:
                 self._refuse_repeats(match.start())
                 self._refuse_arithmetic(match)
                 self.comment = scanner.typed(*match.span(1))
-            elif match := scanner.take(ADVANTAGE):
+            elif pattern is ADVANTAGE:
                 if self.pending_advantage:
                     raise scanner.refusal("Advantage or disadvantage is given twice. Keep one.", match.start())
                 self.pending_advantage = "kh" if match["kind"][0] == "a" else "kl", match.span()
-            elif not scanner.take(_LAST_PUNCTUATION):
-                return
 
     def _refuse_arithmetic(self, comment: re.Match[str]) -> None:
         scanner, (start, stop) = self.scanner, comment.span()

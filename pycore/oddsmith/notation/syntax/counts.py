@@ -88,11 +88,11 @@ class CountReader:
         for written in self.successes + self.failures:
             conditions.remark_on(scanner, written, self._values)
         self._remark_on_counts()
-        return Count(tuple(each.test for each in self.successes), tuple(each.test for each in self.failures))
+        return Count(tuple([each.test for each in self.successes]), tuple([each.test for each in self.failures]))
 
     def _remark_on_counts(self) -> None:
         scanner, (first, *others) = self.scanner, self.successes
-        if not any(can_match(each.test, self._values) for each in self.successes) and first is not self.bare:
+        if first is not self.bare and not any(can_match(each.test, self._values) for each in self.successes):
             scanner.note('Roll20\'s "cs" only highlights dice, and leaves the total.', self._without_highlights())
         if len(others) == 1 and not self.failures and first.relation[0] == others[0].relation[0] != "=":
             pool = scanner.typed(self.target.start, first.start).removesuffix("cs")
@@ -146,7 +146,7 @@ class CountReader:
 
     def _remark_on_spaced_test(self) -> None:
         scanner, start = self.scanner, self.scanner.at
-        if scanner.is_formula:
+        if scanner.is_formula or start == len(scanner.text):
             return
         if sees_plain_amount(scanner, _SPACED_TEST) and self._dice > 1 and (written := read_test(scanner)):
             if isinstance(written.number, int) and len(verdicts((written.test,), self._values)) == 2:

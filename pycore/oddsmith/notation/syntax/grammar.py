@@ -26,7 +26,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from oddsmith.budget import Limits
+from oddsmith.budget import Limits, charge_caller
 from oddsmith.errors import LimitError, Span
 from oddsmith.notation.functions import FUNCTIONS
 from oddsmith.notation.printing import heading
@@ -126,6 +126,7 @@ def parse(text: str, names: Mapping[str, Name], limits: Limits) -> Parsed:
 
     Text is read as a plain roll, which may be written as books write it, until something shows it to be a formula.
     """
+    charge_caller(1_500 + 100 * len(text))
     try:
         return _parsed(Scanner(text, names, limits, is_formula=False))
     except FormulaError:
@@ -298,23 +299,29 @@ class _Parser:
         half = scanner.peek() == "h" and scanner.take(HALF_OF)
         outer_start, self.side_start = self.side_start, scanner.at
         pending_advantage = self.annotations.pending_advantage
-        tree = self._terms(self._product())
-        if isinstance(tree, Chain) and not is_plain_sum(tree):
-            remark_on_sum(scanner, tree)
-        if half:
-            tree = Chain(tree, (("/", Number(2, span=half.span())),), span=(half.start(), tree.span[1]))
-        while scanner.peek().isalpha() and not scanner.ends_branch() and (changed := self._phrase(tree)):
-            self.annotations.read_trailing(changed.span)
-            tree = changed if isinstance(changed, Compare) else self._terms(changed)
+        tree = self._signed()
+        if half or not scanner.ends_sum():
+            tree = self._rest_of_sum(tree, half or None)
         self.side_start = outer_start
         return (
             tree if self.annotations.pending_advantage is pending_advantage else with_advantage(tree, self.annotations)
         )
 
+    def _rest_of_sum(self, first: Node, half: re.Match[str] | None) -> Node:
+        scanner, tree = self.scanner, self._terms(self._product(first))
+        if isinstance(tree, Chain) and not is_plain_sum(tree):
+            remark_on_sum(scanner, tree)
+        if half:
+            tree = Chain(tree, (("/", Number(2, span=half.span())),), span=(half.start(), tree.span[1]))
+        while scanner.peek().isalpha() and not scanner.ends_sum() and (changed := self._phrase(tree)):
+            self.annotations.read_trailing(changed.span)
+            tree = changed if isinstance(changed, Compare) else self._terms(changed)
+        return tree
+
     def _terms(self, first: Node) -> Node:
         rest = []
         while sign := self._operator("+-"):
-            rest.append((sign, self._product()))
+            rest.append((sign, self._product(self._signed())))
         return _chain(first, rest)
 
     def _phrase(self, total: Node) -> Node | None:
@@ -328,10 +335,10 @@ class _Parser:
         modifiers, count, order = self._modifiers(dice.number, dice.sides, dice.span[0]).read()
         return replaced(total, [(dice, replace(dice, modifiers=modifiers, count=count, order=order))])
 
-    def _product(self) -> Node:
-        first, rest = self._signed(), []
-        if self.scanner.peek() in "+-,)<>=" or self.scanner.ends_branch():
+    def _product(self, first: Node) -> Node:
+        if self.scanner.peek() in "+-,)<>=":
             return first
+        rest = []
         while sign := self._operator("*/%"):
             rest.append((sign, self._signed()))
         if rest:
@@ -367,8 +374,7 @@ class _Parser:
             scanner.at += 1
             character = scanner.peek()
         term = self._term(character)
-        if scanner.peek() not in "+-*/)<>=" and not scanner.ends_branch():
-            self.annotations.read_trailing(term.span)
+        self.annotations.read_trailing(term.span)
         return Negate(term, span=(start, term.span[1])) if negative else term
 
     def _term(self, character: str) -> Node:
@@ -518,13 +524,13 @@ class _Parser:
         return number
 
     def _takes_die(self) -> bool:
-        scanner = self.scanner
-        if scanner.peek().isalpha() and scanner.names:
+        scanner, character = self.scanner, self.scanner.peek()
+        if scanner.names and character.isalpha():
             find_names(scanner, "d")
         if name := scanner.tokens.get(scanner.at):
             return isinstance(name.meaning, Kind)
         # After dice written with a d, a t that stands apart or on a test's number is a target and no Swedish die.
-        if scanner.peek() == "t" and _BEFORE_A_TARGET.search(scanner.text, 0, scanner.at):
+        if character not in "dwt" or (character == "t" and _BEFORE_A_TARGET.search(scanner.text, 0, scanner.at)):
             return False
         return bool(scanner.take(DIE) or scanner.take_before_amount(_D))
 

@@ -60,8 +60,9 @@ class ModifierReader(CountReader):
         """Where it starts."""
 
     def read(self) -> tuple[tuple[Modifier, ...], Count | None, str]:
-        refuse_dice_maiden(self.scanner)
-        while self._read_one():
+        if self.scanner.text.startswith(" ", self.scanner.at):
+            refuse_dice_maiden(self.scanner)
+        while not self.scanner.ends_term() and self._read_one():
             pass
         count = self._count()
         if self.explosion:
@@ -72,8 +73,6 @@ class ModifierReader(CountReader):
 
     def _read_one(self) -> bool:
         scanner, start = self.scanner, self.scanner.at
-        if scanner.ends_term():
-            return False
         if scanner.names:
             find_names_in_modifiers(scanner)
         refuse_foreign(scanner)
@@ -146,7 +145,7 @@ class ModifierReader(CountReader):
         """Read a reroll or an explosion, and note what other rollers would make of it."""
         scanner, follows_keep = self.scanner, self.first_keep is not None and isinstance(self.modifiers[-1], Keep)
         read(name, start)
-        typed = scanner.typed(start)
+        typed = scanner.typed(start) if follows_keep or is_apart else ""
         if follows_keep and self.first_keep is not None:
             moved = typed + scanner.typed(self.first_keep, start)
             message = f"{quoted(typed)} comes after the keep. Roll20 and rpg-dice-roller would apply it first."
@@ -206,7 +205,7 @@ class ModifierReader(CountReader):
     def _add_keep(self, keep: Keep, start: int) -> None:
         scanner, dice = self.scanner, self._dice
         self.first_keep = start if self.first_keep is None else self.first_keep
-        if {keep.kind, *(x.kind for x in self.modifiers[-1:] if isinstance(x, Keep))} == {"kh", "kl"}:
+        if self.modifiers and isinstance(last := self.modifiers[-1], Keep) and {keep.kind, last.kind} == {"kh", "kl"}:
             scanner.note("The second keep picks among the dice that the first has left. Avrae would keep both lots.")
         if self._grows:
             scanner.note(
@@ -241,10 +240,11 @@ class ModifierReader(CountReader):
 
     def _refuse_reroll_of_total(self, written: Written, name: str, start: int) -> None:
         """A number that only the total can reach, or a reroll of every face, is not meant for each die."""
-        top = max(last or 0 for _, last in self._values) if all(x is not None for _, x in self._values) else None
-        if self._dice < 2 or top is None or not isinstance(written.number, int):
+        values = self._values
+        lasts = [last for _, last in values if last is not None]
+        if self._dice < 2 or len(lasts) < len(values) or not isinstance(written.number, int):
             return
-        if written.number > top or (name == "ro" and False not in verdicts((written.test,), self._values)):
+        if written.number > max(lasts) or (name == "ro" and False not in verdicts((written.test,), values)):
             raise self._needs_formula("That may mean to reroll the total, and modifiers reroll each die.", start)
 
     def _needs_formula(self, problem: str, start: int) -> OddsmithError:

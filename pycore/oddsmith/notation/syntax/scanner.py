@@ -12,9 +12,10 @@ from oddsmith.notation.walking import placed
 from oddsmith.note import Note
 
 _DIGITS = re.compile(r"[0-9]+")
-_FRACTION = re.compile(r"\.[0-9]+")
-_END_OF_TERM = re.compile(r" *(?:[+*/),;]|\Z)")
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+_END_OF_TERM = re.compile(r" *(?:[+*/),;]|- *[0-9]*d[0-9]|\Z)")
 _END_OF_BRANCH = re.compile(r" *(?<= )(?:then|else) ")
+_END_OF_TERM_OR_BRANCH = re.compile(f"{_END_OF_TERM.pattern}|{_END_OF_BRANCH.pattern}")
 _PROSE_IN_BRACKETS = re.compile(rf"\((?![dwt]f)(?:{LETTER}|[ ,'])+\)")
 
 
@@ -59,17 +60,18 @@ class Scanner(Source):
         return pattern.match(self.text, self.at)
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        match = self.see(pattern)
+        match = self.see(pattern) if self._starts else pattern.match(self.text, self.at)
         if match:
             self.at = match.end()
         return match
 
     def ends_term(self) -> bool:
         """Whether one of the things that most often follow a term stands here, which spares trying every pattern."""
-        return bool(_END_OF_TERM.match(self.text, self.at)) or self.ends_branch()
+        return bool((_END_OF_TERM_OR_BRANCH if self.is_formula else _END_OF_TERM).match(self.text, self.at))
 
-    def ends_branch(self) -> bool:
-        return self.is_formula and bool(_END_OF_BRANCH.match(self.text, self.at))
+    def ends_sum(self) -> bool:
+        """The same for a sum. It moves past any spaces."""
+        return self.peek() in "),<>=" or (self.is_formula and bool(_END_OF_BRANCH.match(self.text, self.at)))
 
     def see_before_amount(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """A pattern that a number or a name follows."""
@@ -77,7 +79,9 @@ class Scanner(Source):
         return match if match and self.end_of_amount(match.end()) else None
 
     def take_before_amount(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return self.see_before_amount(pattern) and self.take(pattern)
+        if match := self.see_before_amount(pattern):
+            self.at = match.end()
+        return match
 
     def end_of_amount(self, start: int) -> int | None:
         """Of the number or the name that starts there, if one does."""
@@ -98,13 +102,14 @@ class Scanner(Source):
     def number(self) -> int:
         """The digits that stand here."""
         start = self.at
-        digits = self.take(_DIGITS)
+        digits = _NUMBER.match(self.text, start)
         assert digits, "callers look first"
+        self.at = digits.end()
+        if digits[1]:
+            raise self.refusal("Dice work in whole numbers. For one and a half times a roll, write 3*(2d6)/2.", start)
         if self.at - start > (most := min(self.limits.digits, SAFE_DIGITS)):
             message = f"That number is past the limit of {most} digits. Use a smaller one."
             raise LimitError(message, text=self.original, span=digits.span())
-        if self.text.startswith(".", self.at) and self.take(_FRACTION):
-            raise self.refusal("Dice work in whole numbers. For one and a half times a roll, write 3*(2d6)/2.", start)
         return int(digits[0])
 
     def sees_rolled_amount(self) -> bool:
