@@ -4,15 +4,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := node_modules/.bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-compile
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 LOCK := $(BIN)/uv pip compile --quiet --directory requirements --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
 
+# Only the modules that are used get compiled, and each just once.
+unexport PYTHONDONTWRITEBYTECODE
+
 SITE_TOOLS := .venv/.installed-oddsmith node_modules/.installed
 TEST_TOOLS := $(SITE_TOOLS) .venv/.installed-test
 
-.PHONY: serve build tools browsers test test-native test-firefox test-webkit lint format bench lock clean
+.PHONY: serve build browsers test test-native test-firefox test-webkit lint format bench lock clean
 # Two pips at once would corrupt .venv.
 .NOTPARALLEL:
 
@@ -25,8 +28,6 @@ build: $(SITE_TOOLS)
 test: $(TEST_TOOLS)
 	$(BIN)/python -m e2e.browsers
 	$(PYTEST) $(ARGS)
-
-tools: $(TEST_TOOLS)
 
 # Installs those that are missing. Each test target also does that for its own.
 browsers: $(TEST_TOOLS)

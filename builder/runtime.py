@@ -63,8 +63,14 @@ def _empty_package_index() -> bytes:
 def _trimmed_library() -> bytes:
     library = unpack(compiled_library()) | unpack(_compiled("stand-ins", STAND_INS))
     sources = {path: source for path, source in _package().items() if path.endswith(".py")}
-    needed = needed_modules(json.loads(library.pop(SURVEY)), sources)
-    return pack({path: content for path, content in library.items() if module_name(path) in needed})
+    survey = library.pop(SURVEY)
+
+    def trimmed() -> bytes:
+        needed = needed_modules(json.loads(survey), sources)
+        return pack({path: content for path, content in library.items() if module_name(path) in needed})
+
+    rules = [(BUILDER / name).read_bytes() for name in ("trim.py", "imports.py")]
+    return cached("trimmed", [pack(sources), compiled_library(), *rules], trimmed)
 
 
 def _package() -> dict[str, bytes]:

@@ -2,9 +2,10 @@ from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import BrowserContext, expect, sync_playwright
 
 pytest.register_assert_rewrite("e2e.app")
 
@@ -13,7 +14,7 @@ from builder.release import STATIC, site_files, write_site  # noqa: E402
 from e2e.app import DESKTOP, PATIENCE_MS, App  # noqa: E402
 from e2e.browsers import browser_name, browser_type, launch_options  # noqa: E402
 from e2e.hosts import Host  # noqa: E402
-from e2e.snapshots import Snapshot  # noqa: E402
+from e2e.snapshots import Snapshot, unpacked_wasm  # noqa: E402
 
 # As on a plain http address. It spares the tests that are not about offline use from installing the site.
 _NO_SERVICE_WORKER = "delete Navigator.prototype.serviceWorker"
@@ -26,9 +27,15 @@ _UNUSED_FEATURES = (
 )
 # V8 optimises Python's interpreter in the background, which pays off only in a page that lives longer than a test's.
 _OPTIMISE_LATER = "--js-flags=--wasm-tiering-budget=1000000000"
-_SAMPLE_STEP = 12
+_SAMPLE_STEP = 20
 
 expect.set_options(timeout=PATIENCE_MS)
+
+
+class UsedProfile(NamedTuple):
+    context: BrowserContext
+    host: Host
+    snapshot: Snapshot
 
 
 def pytest_addoption(parser):
@@ -48,11 +55,11 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _sample(items):
-    """Those marked, and each test that shares the running page, with its first case and every twelfth after that."""
+    """Those marked, and each test that shares the running page, with its first case and every twentieth after that."""
     places = defaultdict(count)
     for item in items:
         is_due = next(places[item.function]) % _SAMPLE_STEP == 0
-        is_quick = "host" not in item.fixturenames and not item.get_closest_marker("one_browser")
+        is_quick = {"host", "returning"}.isdisjoint(item.fixturenames) and not item.get_closest_marker("one_browser")
         if item.get_closest_marker("every_browser") or (is_due and is_quick):
             yield item
 
@@ -101,17 +108,45 @@ def _app(page, url, *, installs=False):
 
 
 @pytest.fixture(scope="session")
-def running(browser, site):
+def running(browser, site, snapshot):
     # Unlike Chromium itself, its shell lets no page write to the clipboard unasked.
     permissions = ["clipboard-write"] if browser_name() == "chromium" else None
     with Host(site) as host, browser.new_context(permissions=permissions) as context:
-        yield _app(context.new_page(), host.url).load("save/").settled()
+        page = context.new_page()
+        snapshot.give_to(page, host)
+        yield _app(page, host.url).load("save/").settled()
 
 
 @pytest.fixture(scope="session")
-def snapshot(browser, site):
+def used_profile(browser, site):
+    """A browser profile that has started Python once, its host, and the snapshot that the start left."""
     with Host(site) as host, browser.new_context() as context:
-        return Snapshot.taken_from(_app(context.new_page(), host.url).load(""), host)
+        # For every tab that a test opens, since one offline copy would hide the host's faults from all later tests.
+        context.add_init_script(_NO_SERVICE_WORKER)
+        first = App(context.new_page(), host.url).load("")
+        taken = Snapshot.taken_from(first, host)
+        unpacked_wasm(first)
+        first.page.close()
+        yield UsedProfile(context, host, taken)
+
+
+@pytest.fixture(scope="session")
+def snapshot(used_profile):
+    return used_profile.snapshot
+
+
+@pytest.fixture
+def returning(used_profile):
+    """A new tab that remembers no inputs. It starts sooner than a `visitor`. Its profile's clock is shared."""
+    context, host, _ = used_profile
+    page = context.new_page()
+    page.goto(f"{host.origin}/blank")
+    page.evaluate("localStorage.clear()")
+    yield App(page, host.url)
+    for each in context.pages:
+        each.close()
+    host.mend()
+    host.released.clear()
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A host that can go wrong in the ways that real ones do."""
 
 import socket
+import time
 from contextlib import suppress
 from pathlib import Path
 from threading import Event
@@ -76,6 +77,14 @@ class Host(Server):
     def mend(self):
         self.missing = self.unavailable = self.cut = self.held = self.mislabelled = ()
         self.released.set()
+
+    def was_asked_for(self, ending):
+        """Wait until `sent` has such a file."""
+        for _ in range(1200):
+            if any(name.endswith(ending) for name in self.sent):
+                return
+            time.sleep(0.05)
+        raise AssertionError(f"Nothing asked for {ending}.")
 
     def process_request(self, request, client_address):
         self.connections.append(request)

@@ -158,8 +158,8 @@ def test_a_long_answer_is_copied_as_one_message(app):
     assert text.endswith('some rows of "Every result".\n')
 
 
-def test_copying_without_the_clipboard_interface(visitor):
-    app = visitor()
+def test_copying_without_the_clipboard_interface(returning):
+    app = returning
     app.page.add_init_script("delete Navigator.prototype.clipboard")
     app.load(link("save", {"dc": "9"})).settled().confirms("Copy link", "Link copied.")
     assert pasted(app) == f"{app.url}save/#dc=9"

@@ -42,10 +42,10 @@ def test_control_enter_runs_without_waiting_for_a_pause(visitor):
     expect(app.field("program")).to_have_value("output 3d4")
 
 
-def test_a_program_is_kept_in_its_link(app, visitor):
+def test_a_program_is_kept_in_its_link(app, returning):
     program = "X: 2d6 + 1\noutput X * 2"
     app.enter("anydice", {"program": program})
-    friend = visitor().load(app.page.evaluate("location.href").removeprefix(app.url))
+    friend = returning.load(app.page.evaluate("location.href").removeprefix(app.url))
     friend.answers("16")
     expect(friend.field("program")).to_have_value(program)
 

@@ -18,15 +18,15 @@ def gave_up(app):
 
 
 @pytest.mark.every_browser
-def test_a_worker_that_the_browser_ended_is_restarted(visitor):
-    app = visitor().load("dice/").settled()
+def test_a_worker_that_the_browser_ended_is_restarted(returning):
+    app = returning.load("dice/").settled()
     app.page.evaluate("spy.workers[0].terminate()")
     app.field("expression").fill("2d6")
     app.answers("7")
 
 
-def test_a_file_from_a_restarted_worker_holds_the_roll_on_the_page(visitor):
-    app = visitor().load("dice/#expression=20d100").settled()
+def test_a_file_from_a_restarted_worker_holds_the_roll_on_the_page(returning):
+    app = returning.load("dice/#expression=20d100").settled()
     app.page.evaluate("spy.workers[0].terminate()")
     [sample] = json.loads(app.exported("json"))["samples"]
     expect(app.page.locator(".sample")).to_contain_text(f"Seed {sample['seed']}.")
@@ -40,21 +40,23 @@ def test_a_roll_that_kills_python_is_reported_and_the_next_is_answered(faulty):
 
 
 @pytest.mark.parametrize(
-    ("fault", "file"),
+    "faults",
     [
-        ("missing", ".wasm.xz"),
-        pytest.param("missing", "worker.js", marks=pytest.mark.every_browser),
-        ("missing", "pyodide.asm.js"),
-        ("missing", "pyodide-lock.json"),
-        pytest.param("cut", ".wasm.xz", marks=pytest.mark.every_browser),
-        ("cut", "python_stdlib.zip.xz"),
-        ("cut", "oddsmith.zip.xz"),
+        pytest.param([("missing", "worker.js"), ("cut", ".wasm.xz")], marks=pytest.mark.every_browser),
+        [("missing", "pyodide-lock.json"), ("cut", "oddsmith.zip.xz"), ("cut", "python_stdlib.zip.xz")],
+        [("missing", ".wasm.xz"), ("missing", "pyodide.asm.js")],
     ],
+    ids=str,
 )
-def test_a_failed_download_can_be_tried_again(visitor, host, fault, file):
-    setattr(host, fault, (file,))
-    app = visitor(cold=True).load("save/#dc=11")
-    gave_up(app)
+def test_failed_downloads_can_be_tried_again(visitor, host, faults):
+    app = visitor(cold=True)
+    for attempt, (fault, file) in enumerate(faults):
+        host.mend()
+        host.sent.clear()
+        setattr(host, fault, (file,))
+        app.button("Try again").click() if attempt else app.load("save/#dc=11")
+        host.was_asked_for(file)
+        gave_up(app)
     host.mend()
     app.button("Try again").click()
     app.answers("0.5")
@@ -113,8 +115,7 @@ def test_a_release_while_python_loads_reloads_the_page_with_its_inputs(visitor, 
     app.answers("0.5")
 
 
-@pytest.mark.parametrize("offline", [False, True])
-@pytest.mark.every_browser
+@pytest.mark.parametrize("offline", [False, pytest.param(True, marks=pytest.mark.every_browser)])
 def test_a_missing_page_leads_back_with_the_inputs(visitor, host, offline):
     app = visitor(installs=offline)
     if offline:

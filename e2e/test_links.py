@@ -26,8 +26,8 @@ def type_and_then(field, values, action):
     }}"""
 
 
-def test_a_friends_link_is_answered(visitor):
-    app = visitor().load("save/#dc=20&modifier=7&roll=disadvantage&bonus=%2Bd6-d4").settled()
+def test_a_friends_link_is_answered(returning):
+    app = returning.load("save/#dc=20&modifier=7&roll=disadvantage&bonus=%2Bd6-d4").settled()
     expect(app.headline).to_contain_text("511/2400")
     assert app.notices.text_content() == ""
     app.was_clean()
@@ -53,8 +53,8 @@ def test_a_bare_plus_is_a_space_and_the_plus_is_offered(app):
 
 
 @pytest.mark.every_browser
-def test_links_are_followed_when_the_browser_refuses_more_history(visitor):
-    app = visitor().load("save/").settled()
+def test_links_are_followed_when_the_browser_refuses_more_history(returning):
+    app = returning.load("save/").settled()
     app.page.evaluate(REFUSE_HISTORY)
     app.page.get_by_role("link", name="Blessed").click()
     app.answers("0.575")
@@ -80,8 +80,8 @@ def test_a_link_unfolds_the_options_that_it_sets(app):
     expect(app.field("lucky")).to_be_hidden()
 
 
-def test_typing_makes_one_history_entry(visitor):
-    app = visitor().load("dice/#expression=1d4").settled()
+def test_typing_makes_one_history_entry(returning):
+    app = returning.load("dice/#expression=1d4").settled()
     entries = app.page.evaluate("history.length")
     app.field("expression").fill("")
     app.field("expression").press_sequentially("3d12+2")
@@ -103,8 +103,8 @@ def test_back_and_forward_between_calculators(app):
     app.answers("7")
 
 
-def test_the_link_catches_up_when_the_browser_ignores_a_burst_of_changes(visitor):
-    app = visitor().load("save/").settled()
+def test_the_link_catches_up_when_the_browser_ignores_a_burst_of_changes(returning):
+    app = returning.load("save/").settled()
     app.page.evaluate("() => { history.pushState = history.replaceState = () => {} }")
     app.field("dc").fill("3")
     app.page.evaluate("() => { delete history.pushState; delete history.replaceState }")

@@ -190,8 +190,8 @@ def test_the_tables_that_compare_rolls_fit_a_phone(app, rolls):
         assert (width, app.page.evaluate(CRAMPED)) == (width, [])
 
 
-def test_the_attack_page_fits_a_phone_in_large_type(visitor):
-    app = visitor().load("attack/").settled()
+def test_the_attack_page_fits_a_phone_in_large_type(returning):
+    app = returning.load("attack/").settled()
     app.page.set_viewport_size(PHONE)
     app.page.evaluate("document.documentElement.style.fontSize = '200%'")
     assert app.page.evaluate(OVERFLOW) == 0

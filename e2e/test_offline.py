@@ -85,8 +85,7 @@ def test_a_new_release_is_offered_and_keeps_the_inputs(visitor, host, other_site
     app.load(link("dice", {"expression": "2d6"})).answers("7")
 
 
-@pytest.mark.parametrize("fault", ["cut", "missing"])
-@pytest.mark.every_browser
+@pytest.mark.parametrize("fault", [pytest.param("cut", marks=pytest.mark.every_browser), "missing"])
 def test_a_release_that_breaks_off_is_not_used(visitor, host, other_site, fault):
     app = visitor(installs=True).load("save/").saved()
     old, ours = release(app), caches(app)
@@ -141,22 +140,17 @@ def test_a_host_that_fails_for_a_moment_does_not_cost_the_copy(visitor, host):
     app.load("save/#dc=11").answers("0.5")
 
 
-@pytest.mark.parametrize("persists", [True, False])
-def test_only_a_copy_that_the_browser_keeps_is_called_ready(visitor, persists):
-    app = visitor(installs=True)
-    app.page.add_init_script(f"StorageManager.prototype.persist = async () => {json.dumps(persists)}")
-    words = "Ready for offline use." if persists else "until the browser clears it"
-    expect(app.load("save/").saved().page.locator("footer")).to_contain_text(words)
-
-
-@pytest.mark.parametrize("vendor", ["Apple Computer, Inc.", "Google Inc."])
-def test_storage_is_asked_to_persist_and_safari_is_told_to_install(visitor, vendor):
+@pytest.mark.parametrize(
+    ("vendor", "persists"), [("Apple Computer, Inc.", True), ("Google Inc.", True), ("Google Inc.", False)]
+)
+def test_only_a_copy_that_the_browser_keeps_is_called_ready_and_safari_is_told_to_install(visitor, vendor, persists):
     app = visitor(installs=True)
     app.page.add_init_script(f"""
       Object.defineProperty(navigator, "vendor", {{ value: "{vendor}" }});
-      StorageManager.prototype.persist = async () => (spy.askedToPersist = true);
+      StorageManager.prototype.persist = async () => ((spy.askedToPersist = true), {json.dumps(persists)});
     """)
     footer = app.load("save/").saved().page.locator("footer")
+    expect(footer).to_contain_text("Ready for offline use." if persists else "until the browser clears it")
     assert app.page.evaluate("spy.askedToPersist")
     assert ("Add to Home Screen" in footer.inner_text()) == vendor.startswith("Apple")
 

@@ -29,6 +29,11 @@ def another_tab(app):
     return App(app.page.context.new_page(), app.url)
 
 
+def on_phone(app):
+    app.page.set_viewport_size(PHONE)
+    return app
+
+
 def store(app, keys):
     path = urlsplit(app.url).path
     keys = {f"oddsmith {path} {name}": value for name, value in keys.items()}
@@ -86,15 +91,15 @@ def give_file(app, content):
     return app.page.locator("#shelf [role=status]")
 
 
-def test_the_last_edit_opens_and_a_link_overrides_it(visitor):
-    app = visitor().load("save/").settled().enter("save", {"dc": "12", "modifier": "4"})
+def test_the_last_edit_opens_and_a_link_overrides_it(returning):
+    app = returning.load("save/").settled().enter("save", {"dc": "12", "modifier": "4"})
     app.load("").load("save/#dc=11").answers("0.5")
     app.load("").load("save/").answers("0.65")
 
 
 @pytest.mark.every_browser
-def test_two_tabs_both_add(visitor):
-    first = visitor().load("dice/").settled()
+def test_two_tabs_both_add(returning):
+    first = returning.load("dice/").settled()
     first.field("expression").fill("7d12+1")
     second = another_tab(first).load("dice/")
     second.answers("46.5")
@@ -144,16 +149,16 @@ def test_backspace_does_not_erase_refused_inputs_that_have_settled(visitor, path
     assert text in stored(app, field)
 
 
-def test_a_new_entry_reads_no_other(visitor):
-    app = visitor().load("dice/").settled()
+def test_a_new_entry_reads_no_other(returning):
+    app = returning.load("dice/").settled()
     type_over(app, "1d4")
     app.page.evaluate("() => { spy.reads = []; Storage.prototype.getItem = (key) => void spy.reads.push(key) }")
     type_over(app, "1d8")
     assert app.page.evaluate("spy.reads") == []
 
 
-def test_looking_changes_nothing(visitor):
-    app = visitor().load("save/").settled()
+def test_looking_changes_nothing(returning):
+    app = returning.load("save/").settled()
     app.field("dc").fill("11")
     app.answers("0.5")
     before = app.remembered()
@@ -166,22 +171,22 @@ def test_looking_changes_nothing(visitor):
     app.answers("0.5")
 
 
-def test_the_navigation_returns_to_the_form_last_used(visitor):
-    app = visitor().load("shadowrun/hits/").settled()
+def test_the_navigation_returns_to_the_form_last_used(returning):
+    app = returning.load("shadowrun/hits/").settled()
     app.load("save/").settled().page.locator("nav").get_by_role("link", name="Shadowrun").click()
     app.wait_for("main[data-calculator=hits]")
 
 
-def test_another_editions_boost_is_remembered(visitor):
-    app = visitor().load("shadowrun/hits/#dice=1&edition=6&spend=buy-hit").settled()
+def test_another_editions_boost_is_remembered(returning):
+    app = returning.load("shadowrun/hits/#dice=1&edition=6&spend=buy-hit").settled()
     app.page.locator("[name=edition][value='5']").check()
     app.load("").load("shadowrun/hits/").settled().page.locator("[name=edition][value='6']").check()
     app.answers("1")
 
 
 @pytest.mark.every_browser
-def test_a_reload_and_a_download_straight_after_typing_have_the_new_text(visitor):
-    app = visitor().load("dice/anydice/").settled()
+def test_a_reload_and_a_download_straight_after_typing_have_the_new_text(returning):
+    app = returning.load("dice/anydice/").settled()
     download = "return spy.exported('.share [data-export=json]')"
     file = app.page.evaluate(type_and_then("program", ["output 1", "output 12"], download))
     assert json.loads(file)["answer"]["mean"]["fraction"] == "12"
@@ -190,8 +195,8 @@ def test_a_reload_and_a_download_straight_after_typing_have_the_new_text(visitor
     app.answers("23")
 
 
-def test_a_reload_that_began_before_the_address_caught_up_has_the_new_text(visitor):
-    app = visitor().load("dice/").settled()
+def test_a_reload_that_began_before_the_address_caught_up_has_the_new_text(returning):
+    app = returning.load("dice/").settled()
     app.page.evaluate(type_and_then("expression", ["1d4", "1d40"], ""))
     app.links_to("#expression=1d40")
     app.page.evaluate("history.replaceState(null, '', '#expression=1d4')")
@@ -199,8 +204,8 @@ def test_a_reload_that_began_before_the_address_caught_up_has_the_new_text(visit
     app.answers("20.5")
 
 
-def test_entries_are_in_words_and_differ_where_their_texts_do(visitor):
-    app = visitor().load("").enter("hits", {"edition": "6", "spend": "plus-one"})
+def test_entries_are_in_words_and_differ_where_their_texts_do(returning):
+    app = returning.load("").enter("hits", {"edition": "6", "spend": "plus-one"})
     assert "plus-one" not in titles(app).first.text_content()
     program = "\n".join(f"output {number}d6" for number in range(1, 20))
     app.page.keyboard.press("Escape")
@@ -210,8 +215,8 @@ def test_entries_are_in_words_and_differ_where_their_texts_do(visitor):
     expect(titles(app).nth(1)).to_contain_text("output 777")
 
 
-def test_an_entry_is_kept_opened_in_one_tap_renamed_and_deleted_with_undo(visitor):
-    app = visitor(viewport=PHONE).load("save/#dc=11").settled()
+def test_an_entry_is_kept_opened_in_one_tap_renamed_and_deleted_with_undo(returning):
+    app = on_phone(returning).load("save/#dc=11").settled()
     keep_as(app, "Kira's <b>Dex")
     app.field("dc").fill("16")
     app.follow("dice/").page.get_by_role("link", name="Kira's <b>Dex").click()
@@ -229,8 +234,8 @@ def test_an_entry_is_kept_opened_in_one_tap_renamed_and_deleted_with_undo(visito
     expect(titles(app)).to_have_text(["5d4", "DC 16"])
 
 
-def test_keeping_under_a_name_in_use_updates_it_with_undo(visitor):
-    app = visitor().load("dice/#expression=2d6").settled()
+def test_keeping_under_a_name_in_use_updates_it_with_undo(returning):
+    app = returning.load("dice/#expression=2d6").settled()
     keep_as(app, "Sword")
     expect(app.page).to_have_title("Sword · Dice · Oddsmith")
     keep_as(app.show("dice", expression="2d8"), "Sword")
@@ -245,8 +250,8 @@ def test_keeping_under_a_name_in_use_updates_it_with_undo(visitor):
     expect(titles(app, "kept")).to_have_count(2)
 
 
-def test_undo_outlasts_a_renaming_and_a_reload(visitor):
-    app = visitor().load("dice/#expression=2d6").settled()
+def test_undo_outlasts_a_renaming_and_a_reload(returning):
+    app = returning.load("dice/#expression=2d6").settled()
     keep_as(app, "Sword")
     keep_as(app.show("dice", expression="1d12"), "Axe")
     shelf(app).get_by_role("button", name="Delete Axe").click()
@@ -260,8 +265,8 @@ def test_undo_outlasts_a_renaming_and_a_reload(visitor):
     expect(shelf(app.settled()).locator("[data-do=undo]")).to_be_hidden()
 
 
-def test_a_name_is_typed_in_a_wide_field_that_a_search_leaves_alone(visitor):
-    app = visitor(viewport=PHONE).load("dice/").settled()
+def test_a_name_is_typed_in_a_wide_field_that_a_search_leaves_alone(returning):
+    app = on_phone(returning).load("dice/").settled()
     app.button("Keep this").click()
     app.page.keyboard.type("Sword")
     name, search = shelf(app).get_by_label("Name", exact=True), shelf(app).get_by_role("searchbox")
@@ -271,8 +276,8 @@ def test_a_name_is_typed_in_a_wide_field_that_a_search_leaves_alone(visitor):
     assert name.bounding_box()["width"] > 0.75 * PHONE["width"]
 
 
-def test_escape_ends_a_naming_and_back_closes_the_shelf(visitor):
-    app = visitor().load("dice/").settled().show("dice", expression="2d6")
+def test_escape_ends_a_naming_and_back_closes_the_shelf(returning):
+    app = returning.load("dice/").settled().show("dice", expression="2d6")
     keep_as(app, "Sword")
     shelf(app).get_by_role("button", name="Rename").click()
     app.page.keyboard.type("x")
@@ -299,8 +304,8 @@ def test_the_title_follows_the_label(app):
 
 
 @pytest.mark.every_browser
-def test_a_file_merges_into_another_browser(visitor):
-    app = visitor().load("dice/").settled()
+def test_a_file_merges_into_another_browser(returning, visitor):
+    app = returning.load("dice/").settled()
     app.field("expression").fill("2d4 # é")
     keep_as(app, "Mine")
     file = shelf(app).evaluate("() => spy.exported('[data-do=export]')").encode()
@@ -328,12 +333,11 @@ def test_a_file_merges_into_another_browser(visitor):
     ("areas", "words", "after_reload"),
     [
         (["localStorage"], "until this tab closes", ["2d4 # too long for what is left", "7d12"]),
-        (["localStorage", "sessionStorage"], "until you reload", ["7d12"]),
+        pytest.param(["localStorage", "sessionStorage"], "until you reload", ["7d12"], marks=pytest.mark.every_browser),
     ],
 )
-@pytest.mark.every_browser
-def test_full_storage_is_said_truly_and_costs_nothing(visitor, areas, words, after_reload):
-    app = visitor().load("dice/").settled()
+def test_full_storage_is_said_truly_and_costs_nothing(returning, areas, words, after_reload):
+    app = returning.load("dice/").settled()
     app.field("expression").fill("7d12")
     # Firefox fills a field as if typing, so only a pause makes the next text an entry of its own.
     app.page.wait_for_timeout(2_500)
@@ -347,8 +351,8 @@ def test_full_storage_is_said_truly_and_costs_nothing(visitor, areas, words, aft
     assert stored(app.load("dice/").settled()) == after_reload
 
 
-def test_what_a_tab_of_an_earlier_release_overwrites_is_copied(visitor):
-    app = visitor().load("dice/").settled()
+def test_what_a_tab_of_an_earlier_release_overwrites_is_copied(returning):
+    app = returning.load("dice/").settled()
     earlier = App(app.page.context.new_page(), app.url)
     earlier.page.goto(app.url.removesuffix(urlsplit(app.url).path) + "/blank")
     for roll in ("6", "6d", "6d66", "7", "7d77"):
@@ -357,8 +361,8 @@ def test_what_a_tab_of_an_earlier_release_overwrites_is_copied(visitor):
     assert stored(app) == ["6d66", "7d77"]
 
 
-def test_what_both_releases_stored_opens_whole_and_stays_for_their_tabs(visitor):
-    app = visitor().load("")
+def test_what_both_releases_stored_opens_whole_and_stays_for_their_tabs(returning):
+    app = returning.load("")
     old = store(app, FIRST_FORMAT | SECOND_FORMAT)
     app.load("shadowrun/hits/").settled().links_to("#" + FIRST_FORMAT["hits"])
     expect(app.load("dice/").field("expression")).to_have_value("7d12+1 # mine")

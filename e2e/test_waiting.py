@@ -61,8 +61,8 @@ def begin_to_load(app, path):
 
 @pytest.mark.parametrize("fault", ["held", "missing"])
 @pytest.mark.parametrize(("path", "mean"), [("dice/", "46.5"), ("dice/#expression=2d4", "5")])
-def test_until_the_scripts_come_the_form_takes_no_key(visitor, host, fault, path, mean):
-    app = visitor().load("dice/").settled()
+def test_until_the_scripts_come_the_form_takes_no_key(returning, used_profile, fault, path, mean):
+    app, host = returning.load("dice/").wait_for("html[data-started]"), used_profile.host
     app.field("expression").fill("7d12+1 # mine")
     setattr(host, fault, ("app.js",))
     app.page.goto(f"{host.origin}/blank")

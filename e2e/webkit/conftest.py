@@ -19,13 +19,13 @@ def user_agent(request):
 def app(site, user_agent):
     """One browser for many tests, since the first start of Python takes longer than most of them."""
     with Host(site) as host, launch(user_agent) as driver:
-        yield App(Page(driver), host.url)
+        yield App(Page(driver), host.url).load("").settled()
 
 
 @pytest.fixture(scope="module", params=CALCULATORS)
 def name(request, app):
-    """Each calculator in turn, with its page loaded."""
-    app.load(CALCULATORS[request.param].path).settled()
+    """Each calculator in turn, with its page on show."""
+    app.show(request.param)
     return request.param
 
 

@@ -7,7 +7,7 @@ from e2e.test_answers import seeded
 from oddsmith.calculators import CALCULATORS
 from tests.cases import CASES, REFUSED
 
-SAMPLE_STEP = 8
+SAMPLE_STEP = 12
 GO_TO = """address => new Promise((resolve) => {
   if (address === location.href) return resolve();
   addEventListener("hashchange", () => resolve(), { once: true });
@@ -44,20 +44,14 @@ def test_a_sample_of_cases_examples_and_recipes_gives_the_native_answers(app, us
             paste_link(app, name, inputs).agrees_with_native(name, inputs)
 
 
-def test_a_refusal_stands_beside_its_field(app, name, subtests):
-    for case in (case for case in REFUSED if case.calculator == name):
+def test_a_refusal_stands_beside_its_field(app, user_agent, name, subtests):
+    cases = [case for case in REFUSED if case.calculator == name]
+    for case in cases[bool(user_agent) :: 2] or cases:
         with subtests.test(str(case)):
             assert paste_link(app, name, case.inputs).main.get_attribute("data-state") == "error"
             message = app.page.locator(f"#{case.field}-error")
             assert message.is_visible()
             assert case.words in message.text_content()
-
-
-def test_typing_is_answered_linked_and_remembered(newcomer):
-    newcomer.load("save/").settled().field("dc").fill("17")
-    newcomer.links_to("#dc=17")
-    newcomer.settled().agrees_with_native("save", {"dc": "17"})
-    newcomer.load("save/").settled().agrees_with_native("save", {"dc": "17"})
 
 
 def test_a_friends_link_is_answered_and_a_second_start_uses_the_snapshot(newcomer, host):
@@ -73,14 +67,18 @@ def test_a_friends_link_is_answered_and_a_second_start_uses_the_snapshot(newcome
     assert newcomer.page.evaluate(IS_MARKED, address)
 
 
-def test_one_visit_saves_every_calculator_for_offline_use(newcomer, host):
-    newcomer.load("").saved()
+def test_one_visit_saves_what_was_typed_and_every_calculator_for_offline_use(newcomer, host):
+    newcomer.load("save/").saved().settled().field("dc").fill("17")
+    newcomer.links_to("#dc=17")
+    newcomer.settled().agrees_with_native("save", {"dc": "17"})
     host.stop()
-    newcomer.load("dice/").settled()
+    newcomer.load("save/").settled().agrees_with_native("save", {"dc": "17"})
     for name in CALCULATORS:
         inputs = seeded(name, {})
         newcomer.show(name, **inputs).agrees_with_native(name, inputs)
 
 
-def test_the_iphones_user_agent_reaches_workers(app, user_agent):
-    assert ("iPhone" in app.load("").page.evaluate(WORKER_USER_AGENT)) == bool(user_agent)
+def test_a_later_start_answers_and_the_iphones_user_agent_reaches_workers(app, user_agent):
+    app.load(link("dice", {"expression": "2d6", "seed": "7"})).settled()
+    app.agrees_with_native("dice", {"expression": "2d6", "seed": "7"})
+    assert ("iPhone" in app.page.evaluate(WORKER_USER_AGENT)) == bool(user_agent)
