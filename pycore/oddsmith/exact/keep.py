@@ -9,7 +9,7 @@ from math import comb
 from oddsmith.budget import charge, check_budget, pass_cost, power_bits, product_cost
 from oddsmith.exact.convolution import Weights
 from oddsmith.exact.finite import Finite, constant, from_dense, from_tally
-from oddsmith.exact.powers import power, solve_driven, sum_of_two
+from oddsmith.exact.powers import power, solve_driven
 from oddsmith.exact.sums import add, dense, repeat, stride_of
 from oddsmith.exact.walk import DiceGroup, families, walk
 
@@ -56,28 +56,28 @@ def _numbered_kernel(sides: int, dropped: int, kept: int) -> _Kernel:
 def _weighted_kernel(die: Finite, dropped: int, kept: int) -> _Kernel | None:
     """None where a walk is quicker.
 
-    A walk passes about `kept` times as often over its sums, but only over those that can be thrown. The kernels list
-    the gaps between them too.
+    A walk passes about `kept` times as often over its sums, but only over those that the faces above the lowest can
+    make. The kernels list the gaps between them too.
     """
     span, faces = (die.max - die.min) // stride_of(die) + 1, len(die.weights)
-    if dropped > _FEW_DROPPED and _has_more_sums(die, kept, 4 * faces * span // kept):
+    if dropped > _FEW_DROPPED and _has_more_sums(die.outcomes[1:], kept, 4 * faces * span // kept):
         return _highest_by_series
-    if dropped <= kept and _has_more_sums(die, kept, dropped * min(faces, 16) * span // kept):
+    if dropped <= kept and _has_more_sums(die.outcomes[1:], kept, dropped * min(faces, 16) * span // kept):
         return _without_lowest
     return None
 
 
-def _has_more_sums(die: Finite, count: int, than: int) -> bool:
+def _has_more_sums(faces: Sequence[int], count: int, than: int) -> bool:
     """Whether `count` dice can make more than so many different sums."""
-    if count * (die.max - die.min) // stride_of(die) < than:
+    if count * (faces[-1] - faces[0]) < than:
         return False
     sums = {0}
     # Each further die adds at least one new sum for each face but its lowest.
-    while len(sums) + count * (len(die.weights) - 1) <= than:
+    while len(sums) + count * (len(faces) - 1) <= than:
         if not count:
             return False
-        charge(len(sums) * len(die.weights), len(sums))
-        sums, count = {total + face for total in sums for face in die.outcomes}, count - 1
+        charge(len(sums) * len(faces), len(sums))
+        sums, count = {total + face for total in sums for face in faces}, count - 1
     return True
 
 
@@ -115,7 +115,7 @@ def counting(ranks: range) -> list[int]:
 def _one_rank(die: Finite, count: int, rank: int) -> Finite:
     """The die at a rank shows at most x just when no more than `rank` dice show more."""
     sides, bits = len(die.weights), power_bits(die.total, count)
-    powers = sides * (3 + product_cost(bits, bits) // 2)
+    powers = sides * (3 + product_cost(bits, bits) // 4)
     charge(powers + sides * rank * (3 + 4 * product_cost(bits * rank // count, die.bits + 10)), 3 * sides, bits)
     if rank:
         charge(sides * product_cost(bits, bits * rank // count))
@@ -170,21 +170,22 @@ def _without_lowest(die: Finite, count: int, kept: int) -> Finite:
     down by the difference.
     """
     stride, dropped, bits = stride_of(die), count - kept, power_bits(die.total, count)
-    faces = dense(die, stride)
     row_cost = (2 * dropped + 3) * pass_cost(bits) + (dropped - 1) * product_cost(bits, 64)
-    _check_budget_for_cuts(faces, kept, row_cost, bits)
-    weights, below = power(faces, count), 0
-    for lower, cut in pairwise(compress(range(len(faces)), faces)):
-        below, upper = below + faces[lower], faces[cut:]
-        sums = power(upper, kept + 1)
+    check_budget(kept * row_cost * comb(len(die.weights), 2), kept * (len(die.weights) - 1), bits)
+    listed = dense(die, stride)
+    faces, weights = from_dense(0, listed, die.total), power(listed, count)
+    for row, below in enumerate(accumulate(faces.weights[:-1]), 1):
+        upper = Finite(faces.outcomes[row:], faces.weights[row:], die.total - below)
+        sums = repeat(upper, kept + 1)
         for low in reversed(range(dropped)):
-            ways = comb(count, low) * below**low
-            charge(40 + len(sums) * (2 * pass_cost(bits) + (low and product_cost(bits, ways.bit_length()))))
-            moved = list(map(ways.__mul__, sums)) if low else sums
-            _add_at(weights, kept * cut, moved)
-            _add_at(weights, kept * cut + (dropped - low) * (cut - lower), moved, operator.sub)
-            sums = sum_of_two(sums, upper) if low else sums
-    return from_dense(kept * die.min, weights[: kept * (len(faces) - 1) + 1], die.total**count, stride)
+            # A sum with only one outcome comes back with the weight 1, whatever the die's.
+            ways = comb(count, low) * below**low * (upper.total ** (count - low) // sums.total)
+            charge(40 + len(sums.weights) * (2 * pass_cost(bits) + product_cost(sums.bits, ways.bit_length())))
+            moved = sums.weights if ways == 1 else list(map(ways.__mul__, sums.weights))
+            _add_at(weights, sums.scaled(1, (low - dropped) * upper.min).outcomes, moved)
+            _add_at(weights, sums.scaled(1, (low - dropped) * faces.outcomes[row - 1]).outcomes, moved, operator.sub)
+            sums = add(sums, upper) if low else sums
+    return from_dense(kept * die.min, weights[: kept * faces.max + 1], die.total**count, stride)
 
 
 def _highest_by_series(die: Finite, count: int, kept: int) -> Finite:
@@ -198,7 +199,9 @@ def _highest_by_series(die: Finite, count: int, kept: int) -> Finite:
     """
     stride, dropped, bits = stride_of(die), count - kept, power_bits(die.total, count)
     faces = dense(die, stride)
-    _check_budget_for_cuts(faces, kept, 8 * pass_cost(bits), bits)
+    # Each cut makes a row for every sum of the faces above it.
+    rows = kept * sum(compress(reversed(range(len(faces))), faces))
+    check_budget(8 * rows * pass_cost(bits), kept * (len(faces) - 1), bits)
     weights = [0] * (kept * (len(faces) - 1) + 1)
     below, last_term = 0, [0] * len(weights)
     for cut, higher in pairwise(compress(range(len(faces)), faces)):
@@ -206,21 +209,24 @@ def _highest_by_series(die: Finite, count: int, kept: int) -> Finite:
         factor, sums = comb(count, kept) * through ** (dropped + 1), power(faces[higher:], kept)
         charge(200 + length * (3 * pass_cost(bits) + product_cost(factor.bit_length(), bits * kept // count)))
         next_term = list(map(factor.__mul__, sums))
-        _add_at(last_term, gap, next_term, operator.sub)
+        _add_at(last_term, range(gap, gap + len(next_term)), next_term, operator.sub)
         first = through**count - _few_above(count, below, faces[cut], kept - 1)
-        _add_at(weights, kept * cut, solve_driven([through, *faces[cut + 1 :]], count, last_term, length, first, bits))
+        own = solve_driven([through, *faces[cut + 1 :]], count, last_term, length, first, bits)
+        _add_at(weights, range(kept * cut, kept * cut + length), own)
         below, last_term = through, next_term
     weights[-1] = die.total**count - _few_above(count, below, faces[-1], kept - 1)
     return from_dense(kept * die.min, weights, die.total**count, stride)
 
 
-def _check_budget_for_cuts(faces: Weights, kept: int, steps: int, bits: int) -> None:
-    """Each cut makes a row for every sum of the faces above it, at no fewer than `steps` each."""
-    check_budget(kept * steps * sum(compress(reversed(range(len(faces))), faces)), kept * (len(faces) - 1), bits)
-
-
-def _add_at(weights: list[int], start: int, more: Weights, sign: Callable[[int, int], int] = operator.add) -> None:
-    weights[start : start + len(more)] = map(sign, weights[start : start + len(more)], more)
+def _add_at(
+    weights: list[int], places: Sequence[int], more: Weights, sign: Callable[[int, int], int] = operator.add
+) -> None:
+    if isinstance(places, range):
+        part = slice(places.start, places.stop, places.step)
+        weights[part] = map(sign, weights[part], more)
+    else:
+        for place, weight in zip(places, more, strict=True):
+            weights[place] = sign(weights[place], weight)
 
 
 def _highest_numbered(die: Finite, count: int, kept: int) -> Finite:
@@ -233,7 +239,7 @@ def _highest_numbered(die: Finite, count: int, kept: int) -> Finite:
     sides, dropped, bits = die.total, count - kept, power_bits(die.total, count)
     terms, passes = (sides - 1) * kept * (kept + 1) // 2, kept * sides * (kept + 10)
     products = terms * product_cost(bits, kept // 3) + sides * product_cost(bits, bits) // 2
-    charge(products + 3 * (terms + passes * (1 + pass_cost(bits))) // 4, 2 * kept * sides, bits)
+    charge(products + (terms + passes * (1 + pass_cost(bits))) // 2, 2 * kept * sides, bits)
     # For each cut, the ways for the other dice to show at most the cut with no more than `dropped` below it.
     ways = [faces**dropped for faces in range(1, sides + 1)]
     too_low = [0, *map(operator.mul, range(1, sides), ways)]

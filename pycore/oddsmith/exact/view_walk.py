@@ -41,8 +41,10 @@ class _Field(NamedTuple):
 
     ranks: range
     worths: dict[int, int]
-    """Of each face, above the least of them."""
-    least: int
+    """Of each face, as its distance from `base`."""
+    base: int
+    sign: int
+    """-1 if `base` is the greatest worth, and 1 if it is the least."""
     shift: int
     width: int
 
@@ -93,27 +95,21 @@ class _Walk:
         self.fields, self.state_bits = list[_Field](), self.pattern_shift + _PATTERN_BITS
         for view in views:
             if isinstance(view, Total):
-                ranks = kept_ranks(self.size, [*keeps, *view.keeps])
-                worths = list(map(view.worth, self.faces)) or [0]
-                least = min(worths)
-                width = (len(ranks) * (max(worths) - least)).bit_length()
-                above = {face: worth - least for face, worth in zip(self.faces, worths, strict=False)}
-                self.fields.append(_Field(ranks, above, least, self.state_bits, width))
-                self.state_bits += width
+                self.fields.append(self._field(view, kept_ranks(self.size, [*keeps, *view.keeps])))
+                self.state_bits += self.fields[-1].width
         kept, self.has_pattern = kept_ranks(self.size, keeps), len(self.fields) < len(views)
         self.kept_above = [0] * kept.start + list(range(len(kept))) + [len(kept)] * (self.size + 1 - kept.stop)
         """How many of the first so many ranks are kept."""
         self.depth = kept.stop if self.has_pattern else max([field.ranks.stop for field in self.fields])
         """Dice below this rank matter to no view."""
         may_pack = len(views) > 1 and spread < 2 * len(self.faces)
-        small = [field for field in self.fields if may_pack and (self.bits + 8) << field.width <= _MOST_PACKED_BITS]
+        small = [field for field in self.fields if may_pack and self._packs_well(field)]
         self.packed = max(small, key=lambda field: (field.width - field.ranks.start, field.width), default=None)
         """The total that is kept in the weights. One that is wide and starts early would make the most states."""
         self.packed_bytes = self.bits // 8 + 1
         """The size of each weight in a polynomial."""
-        self.weight_bits = self.bits << self.packed.width if self.packed else self.bits
-        self.move_cost = 4 + 2 * self.has_pattern + pass_cost(self.weight_bits + self.state_bits)
-        self.move_cost += product_cost(self.weight_bits // 3, self.bits // 2)
+        self.weight_bits = self.bits
+        """The most that a weight or a polynomial may take so far."""
         self.sets = max([view.nth for view in views if isinstance(view, Matches | Matched)], default=0)
         self.wants_runs, self.wants_faces = Straight in map(type, views), AllDice in map(type, views)
         self.wants_matched, self.wants_distinct = Matched in map(type, views), Distinct in map(type, views)
@@ -122,6 +118,20 @@ class _Walk:
         self.steps: dict[tuple[int, bool], _Memo[_Memo[int]]] = {}
         self.placings: dict[int, tuple[int, list[_Placing]]] = {}
         self.placed_like: object = None
+
+    def _field(self, view: Total, ranks: range) -> _Field:
+        """Counting from the end that the walk starts at keeps a polynomial short for as long as can be."""
+        worths = list(map(view.worth, self.faces)) or [0]
+        base, sign = (worths[0], -1) if worths[0] == max(worths) else (min(worths), 1)
+        distances = dict(zip(self.faces, [sign * (worth - base) for worth in worths], strict=False))
+        width = (len(ranks) * (max(worths) - min(worths))).bit_length()
+        return _Field(ranks, distances, base, sign, self.state_bits, width)
+
+    def _packs_well(self, field: _Field) -> bool:
+        """A total that shares most of its dice with another follows from it, so its polynomials would be mostly 0."""
+        like = [other.ranks for other in self.fields if other is not field and other.worths == field.worths]
+        shared = [min(ranks.stop, field.ranks.stop) - max(ranks.start, field.ranks.start) for ranks in like]
+        return (self.bits + 8) << field.width <= _MOST_PACKED_BITS and 2 * max(shared, default=0) < len(field.ranks)
 
     def run(self) -> Tally:
         weights = [dict(die.items()) for die, _ in self.pool]
@@ -171,7 +181,9 @@ class _Walk:
                 for stay, now, weight in ways
             ]
         made += sum(map(len, map(moves.__getitem__, lefts)))
-        charge(20 * len(moves) + self.move_cost * made, 3 * len(lefts) + 4 * len(moves), self.weight_bits)
+        bits = self.weight_bits = max(self.weight_bits, self.bits + shifts[-1])
+        cost = 4 + 2 * self.has_pattern + pass_cost(bits + self.state_bits) + product_cost(bits // 3, self.bits // 2)
+        charge(20 * len(moves) + cost * made, 3 * len(lefts) + 4 * len(moves), bits)
         return moves
 
     def _gains(self, face: int) -> tuple[list[int], list[int]]:
@@ -227,8 +239,8 @@ class _Walk:
         return (self.numbers[after] - number) << self.pattern_shift
 
     def _without_polynomials(self, states: dict[int, int], packed: _Field) -> dict[int, int]:
-        *_, shift, width = packed
-        charge(8 * len(states) << width, len(states) << width, self.bits)
+        shift, slots = packed.shift, len(states) + sum(map(int.bit_length, states.values())) // (8 * self.packed_bytes)
+        charge(20 * len(states) + 3 * slots, slots, self.bits)
         plain: dict[int, int] = {}
         for state, polynomial in states.items():
             weights = unpacked(polynomial, self.packed_bytes)
@@ -242,9 +254,9 @@ class _Walk:
         fields = iter(self.fields)
         for view in self.views:
             if isinstance(view, Total):
-                ranks, _, least, shift, width = next(fields)
-                base, mask = len(ranks) * least, (1 << width) - 1
-                columns.append([base + (state >> shift & mask) for state in states])
+                ranks, _, base, sign, shift, width = next(fields)
+                start, mask = len(ranks) * base, (1 << width) - 1
+                columns.append([start + sign * (state >> shift & mask) for state in states])
             else:
                 values = [_read(pattern, view) for pattern in self.patterns]
                 columns.append([values[state >> self.pattern_shift & _PATTERN_MASK] for state in states])
