@@ -172,10 +172,16 @@ def test_sets_and_runs_of_fair_dice(number, sides):
         ("a = 5d10; b = 5d10; count(a > highest(b)) - count(b > highest(a))", lambda: 0),
         ("p = 7d10!!; highest(p, 3) + count(p >= 10)", lambda: dice("7d10!!kh3").mean + Fraction(7, 10)),
         ("p = 100d6; p + count(p = 6)", lambda: 350 + Fraction(100, 6)),
+        ("p = 8d6!; p + count(p = 1)", lambda: 8 * Fraction(6, 5) * (Fraction(7, 2) + Fraction(1, 6))),
     ],
 )
 def test_a_heavy_formula_has_the_mean_of_its_parts(text, same_mean):
     assert contains(dice(text).mean - same_mean(), 0)
+
+
+def test_a_sum_of_counts_passes_no_more_than_each_die_can_add():
+    odds = dice("p = 16d20!!; count(p >= 15) - count(p = 1)")
+    assert (odds.min, odds.max) == (-16, 16)
 
 
 def test_a_named_exploding_roll_has_tight_bounds():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from oddsmith.budget import charge
 from oddsmith.notation.functions import TOTAL
 from oddsmith.notation.odds.pools import rolled_parts
-from oddsmith.notation.ranges import pool_range
+from oddsmith.notation.ranges import name_for, pool_range
 from oddsmith.notation.tree import (
     Call,
     Cases,
@@ -102,8 +102,13 @@ def _die_by_die(name: str, pool: Node, node: Node) -> Node | None:
         return None
     terms = ("+", node.first), *node.rest
     own = Chain(Number(0), tuple(term for term in terms if _uses(term[1], name)))
-    sums = [("+", Repeat(x.number, Let(((name, replace(x, number=Number(1))),), own))) for x in dice]
+    sums = [("+", Repeat(x.number, _defining(name, replace(x, number=Number(1)), own))) for x in dice]
     return Chain(Number(0), (*sums, *(term for term in terms if not _uses(term[1], name))))
+
+
+def _defining(name: str, value: Node, body: Node) -> Let:
+    """Each use of a name holds the range of its value, so the uses are replaced too."""
+    return Let(((name, value),), substituted(body, {name: name_for(name, value)}))
 
 
 def _is_sum_over_dice(term: Node) -> bool:
