@@ -16,8 +16,8 @@ from oddsmith.exact.walk import DiceGroup, families, walk
 _Kernel = Callable[[Finite, int, int], Finite]
 """From a die, a count and how many are kept, to the sum of the highest."""
 
-_FEW_DROPPED = 3
-"""Up to this many, `_without_lowest` makes fewer passes than `_highest_by_series`."""
+_FEW_DROPPED = 4
+"""Up to this many, `_without_lowest` may take less work than `_highest_by_series`."""
 
 
 def keep(die: Finite, count: int, ranks: range, ceiling: int | None = None) -> Finite:
@@ -46,7 +46,8 @@ def keep(die: Finite, count: int, ranks: range, ceiling: int | None = None) -> F
 def _numbered_kernel(sides: int, dropped: int, kept: int) -> _Kernel:
     """The work of `_highest_numbered` grows as kept^2 sides, and that of the others as kept sides^2.
 
-    The factors here and in `_weighted_kernel` are rough, and change only the time taken.
+    The factors here and in `_weighted_kernel` were fitted to counted steps. Every way gives the same weights, but near
+    the limit on work a poor choice is refused.
     """
     if dropped <= _FEW_DROPPED and kept > (dropped + 1) * sides:
         return _without_lowest
@@ -59,10 +60,11 @@ def _weighted_kernel(die: Finite, dropped: int, kept: int) -> _Kernel | None:
     A walk passes about `kept` times as often over its sums, but only over those that the faces above the lowest can
     make. The kernels list the gaps between them too.
     """
-    span, faces = (die.max - die.min) // stride_of(die) + 1, len(die.weights)
-    if dropped > _FEW_DROPPED and _has_more_sums(die.outcomes[1:], kept, 4 * faces * span // kept):
+    # For each face, a kernel lists all from there to the highest.
+    listed = (die.max * len(die.weights) - sum(die.outcomes)) // stride_of(die)
+    if dropped > _FEW_DROPPED and _has_more_sums(die.outcomes[1:], kept, 12 * listed // kept):
         return _highest_by_series
-    if dropped <= kept and _has_more_sums(die.outcomes[1:], kept, dropped * min(faces, 16) * span // kept):
+    if dropped <= kept and _has_more_sums(die.outcomes[1:], kept, (dropped + 4) * listed // kept):
         return _without_lowest
     return None
 
