@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import geometric_mean
 
+from benchmarks.fresh import LAZY_IMPORTS
 from benchmarks.peers import run_race
 from benchmarks.reports import report_time
 from benchmarks.tables import duration, print_table, print_text, ratio
@@ -56,7 +57,6 @@ SWEEPS = [
     "r = d20; if r = 20 then 4d6+4 else if r+B >= AC then 2d6+4 for AC in 11..20, B in 1..10",
     'p = Nd10; if highest(p) >= T then "win" else if lowest(p) = 1 then "botch" else "fail" for N in 1..10, T in 1..10',
 ]
-_IMPORTS = "import oddsmith.notation.odds.evaluator"
 
 
 def run() -> None:
@@ -67,7 +67,7 @@ def run() -> None:
 
 def print_races(formulas: Mapping[str, tuple[str, Sequence[str]]]) -> None:
     races = {
-        name: run_race(Workload(text, icepool=ways, dyce=(), imports=_IMPORTS))
+        name: run_race(Workload(text, icepool=ways, dyce=(), imports=LAZY_IMPORTS))
         for name, (text, ways) in formulas.items()
     }
     rows = (

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
+LAZY_IMPORTS = "import oddsmith.notation.odds.evaluator, oddsmith.notation.odds.recursion"
+"""The package leaves these until a formula needs them. No side of a comparison is timed for its imports."""
 
 
 class Timing(NamedTuple):

@@ -2,7 +2,7 @@
 
 import json
 
-from benchmarks.fresh import typical
+from benchmarks.fresh import LAZY_IMPORTS, typical
 from benchmarks.tables import duration, print_table, print_text
 
 FORMS = [
@@ -43,7 +43,7 @@ def run() -> None:
 
 def report_time(calculator: str, inputs: dict[str, str]) -> str:
     request = json.dumps({"calculator": calculator, "inputs": inputs, "turn": 1})
-    setup = "import oddsmith.anydice, oddsmith.notation.odds.evaluator\nfrom oddsmith.bridge import respond"
+    setup = f"{LAZY_IMPORTS}, oddsmith.anydice\nfrom oddsmith.bridge import respond"
     timing = typical(f"reply = respond({request!r})", setup=setup, after="""reply.startswith('{"answer"')""")
     if not timing.value:
         raise SystemExit(f"This was refused: {calculator} {inputs}")

@@ -17,7 +17,7 @@ def argument(random, names, depth):
         [
             random.choice(["d3", "d2 + 1", "highest(2d2)", *names]),
             call(random, names, depth - 1),
-            f"{call(random, names, depth - 1)} {random.choice(['+ 1', '- 1', '- d2'])}",
+            f"{call(random, names, depth - 1)} {random.choice(['+ 1', '- 1', '- d2', '/ 2', '% 2'])}",
         ]
     )
 
@@ -69,6 +69,7 @@ def test_named_and_guessed_arguments(monkeypatch):
         ("p = 8d10; count(p > d10) + 0 * count(p = 1)", "t = d10; count(8d10 > t)"),
         ("p = 12d10; count(p = highest(p)) >= 3", "p = 12d10; nth(p, 3) = highest(p)"),
         ("p = 12d10; h = highest(p); count(p = h) * h >= 2 * h", "p = 12d10; nth(p, 2) = highest(p)"),
+        ("p = 20d10; count(p > highest(p) / 2) = 20", "p = 20d10; 2 * lowest(p) > highest(p)"),
         ("a = 9d12; b = 8d12; count(a > highest(b)) > count(b > highest(a))", "highest(9d12) > highest(8d12)"),
     ],
 )

@@ -31,3 +31,9 @@ def test_a_large_formula_has_the_odds_of_a_sample_of_its_rolls(pool, result):
     assert odds.max is None or totals[-1] <= odds.max
     for total in totals[:: ROLLS // 10]:
         assert float(odds.at_most(total)) == pytest.approx(bisect_right(totals, total) / ROLLS, abs=MOST_STRAY)
+
+
+@pytest.mark.parametrize("pool", POOLS)
+def test_the_average_of_a_sum_is_the_sum_of_the_averages(pool):
+    whole, total, ones = (dice(f"p = {pool}; {each}").mean for each in ("p + count(p = 1)", "p", "count(p = 1)"))
+    assert float(whole) == pytest.approx(float(total) + float(ones), rel=1e-9)

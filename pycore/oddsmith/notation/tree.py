@@ -414,21 +414,24 @@ def is_pool(node: Node) -> bool:
 
 
 def is_plain_sum(node: Node) -> bool:
-    """Numbered dice and numbers, such as 4d6 or 2d6 + 3. There is nothing in it to check or to cut off."""
+    """Numbered dice and numbers, such as 4d6 or 2d6 + 3."""
     if isinstance(node, Dice):
         number, sides = node.number, node.sides
         if node.modifiers or node.count or not (isinstance(number, Number) and isinstance(sides, Number)):
             return False
         return number.value >= 0 and sides.value > 0
     if isinstance(node, Chain):
-        return node.is_sum and is_plain_sum(node.first) and all(is_plain_sum(term) for _, term in node.rest)
+        return node.is_sum and is_plain_sum(node.first) and False not in [is_plain_sum(x) for _, x in node.rest]
     return isinstance(node, Number)
 
 
-def needs_no_checks(node: Node) -> bool:
-    """A plain sum, or one whose dice are kept, rerolled once or counted by plain numbers, such as 4d6kh3 + 2."""
+def is_everyday_sum(node: Node) -> bool:
+    """A plain sum, or one whose dice are kept, rerolled once or counted by plain numbers, such as 4d6kh3 + 2.
+
+    It is no formula, and it can always be rolled.
+    """
     if isinstance(node, Chain):
-        return node.is_sum and needs_no_checks(node.first) and all(needs_no_checks(term) for _, term in node.rest)
+        return node.is_sum and is_everyday_sum(node.first) and False not in [is_everyday_sum(x) for _, x in node.rest]
     if not isinstance(node, Dice):
         return isinstance(node, Number)
     tests = node.count.successes + node.count.failures if node.count else ()
@@ -448,8 +451,15 @@ def divides(node: Node) -> bool:
     return isinstance(node, Call) and node.name in ROUNDINGS
 
 
-def has_divisor(node: Node) -> bool:
-    return divides(node) or (isinstance(node, Chain) and any(sign == "%" for sign, _ in node.rest))
+def unsafe_divisors(node: Node) -> list[Node]:
+    """What it divides by, apart from plain numbers other than 0."""
+    if isinstance(node, Chain):
+        divisors = [operand for sign, operand in node.rest if sign in "/%"]
+    elif isinstance(node, Call) and node.name in ROUNDINGS:
+        divisors = [node.arguments[1]]
+    else:
+        return []
+    return [each for each in divisors if not (isinstance(each, Number) and each.value)]
 
 
 def is_test(node: Node) -> bool:

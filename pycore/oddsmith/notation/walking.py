@@ -29,7 +29,7 @@ from oddsmith.notation.tree import (
     Repeat,
     Rule,
     Test,
-    needs_no_checks,
+    is_everyday_sum,
     test_of,
 )
 
@@ -92,7 +92,7 @@ def descendants(node: Node) -> Sequence[Node]:
 @remembered
 def has_formula(node: Node) -> bool:
     """Whether it holds more than a plain roll does, such as a name, a branch or a roll in a modifier."""
-    if needs_no_checks(node):
+    if is_everyday_sum(node):
         return False
     if type(node) in _FORMULA_NODES or amounts(node):
         return True

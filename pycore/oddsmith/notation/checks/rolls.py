@@ -19,7 +19,6 @@ from oddsmith.notation.syntax.comments import commented
 from oddsmith.notation.syntax.grammar import Parsed
 from oddsmith.notation.syntax.source import Source
 from oddsmith.notation.tree import (
-    ROUNDINGS,
     Call,
     Chain,
     Compare,
@@ -36,9 +35,9 @@ from oddsmith.notation.tree import (
     Repeat,
     Reroll,
     fixed,
-    has_divisor,
+    is_everyday_sum,
     is_plain_sum,
-    needs_no_checks,
+    unsafe_divisors,
 )
 from oddsmith.notation.walking import descendants, has_formula
 
@@ -62,10 +61,10 @@ def check_tree(tree: Node, source: Source) -> None:
 
     A node with a name or a branch inside is checked later, for each value that reaches it.
     """
-    if needs_no_checks(tree):
+    if is_everyday_sum(tree):
         return
     for node in reversed([node for node in descendants(tree) if type(node) in _MAY_FAIL]):
-        if (not needs_no_checks(node) if isinstance(node, Dice) else has_divisor(node)) and not has_formula(node):
+        if (not is_everyday_sum(node) if isinstance(node, Dice) else unsafe_divisors(node)) and not has_formula(node):
             check_node(node, source)
 
 
@@ -83,18 +82,14 @@ def _check_bare_count(dice: Dice, count: Count, span: Span, source: Source) -> N
 
 
 def check_node(node: Node, source: Source) -> None:
-    if needs_no_checks(node):
+    if is_everyday_sum(node):
         return
     if isinstance(node, Dice | Repeat):
         _check_number(node, source)
     if isinstance(node, Dice):
         _check_dice(node, source)
-    elif isinstance(node, Chain):
-        for sign, operand in node.rest:
-            if sign in "/%":
-                _check_divisor(operand, source)
-    elif isinstance(node, Call) and node.name in ROUNDINGS:
-        _check_divisor(node.arguments[1], source)
+    for divisor in unsafe_divisors(node):
+        _check_divisor(divisor, source)
     _check_keeps(node, source)
 
 

@@ -16,7 +16,7 @@ from oddsmith.notation.odds.inlining import ARITHMETIC, repeated_part
 from oddsmith.notation.odds.rows import Rows
 from oddsmith.notation.odds.uses import Uses, arguments_of, knows_arguments, uses_in
 from oddsmith.notation.ranges import name_for, pool_range, range_of
-from oddsmith.notation.tree import Given, Let, Name, Node, PoolCall, has_divisor
+from oddsmith.notation.tree import Given, Let, Name, Node, PoolCall, unsafe_divisors
 from oddsmith.notation.walking import calls_again, children, descendants, placed, throws_dice, with_children
 
 _MOST_VALUES = 200
@@ -25,6 +25,8 @@ _THROWS_IN_A_WALK = 40
 """About so many throws are listed in the time that the simplest guess takes."""
 _TOO_MANY_THROWS = 50_000
 """Listing more passes the default limit on work."""
+_VAST = 10**9
+"""Stands for a number that has no bound, or is too large to be worth working out."""
 
 
 def with_arguments_named(let: Let, odds: Callable[[Node], AnyDistribution]) -> Let:
@@ -60,10 +62,10 @@ def with_guesses(rows: Rows, name: str, uses: Uses, later: Collection[str]) -> R
 def _can_be_guessed(needed: Mapping[Node, str], undefined: Collection[str], uses: Uses) -> bool:
     """A guess must be a number that a definition still to come will check.
 
-    No argument may divide with it, since a wrong guess could make that a division by 0.
+    An argument that uses it may divide only by plain numbers, since a wrong guess could make a divisor 0.
     """
     are_numbers = all(name in undefined and use != all_dice(Name(name)) for use, name in needed.items())
-    dividing = [each for each in arguments_of(chain(*uses.values())) if any(map(has_divisor, descendants(each)))]
+    dividing = [each for each in arguments_of(chain(*uses.values())) if any(map(unsafe_divisors, descendants(each)))]
     return are_numbers and needed.keys().isdisjoint(chain(*uses_in(dividing).values()))
 
 
@@ -78,9 +80,9 @@ def _is_worth_guessing(needed: Collection[Node], own: Collection[Node]) -> bool:
 
 
 def _values(node: Node) -> range:
-    """From its lowest value to its highest. If it lacks either, a range that is too long to guess at."""
+    """From its lowest value to its highest."""
     low, high = range_of(node)
-    return range(_TOO_MANY_THROWS) if low is None or high is None else range(low, high + 1)
+    return range(_VAST) if low is None or high is None else range(low, high + 1)
 
 
 def _combinations(nodes: Iterable[Node]) -> int:
@@ -117,8 +119,8 @@ def _has_rolled_argument(call: PoolCall) -> bool:
 
 
 def _throws(pool: Node) -> int:
-    """About how many sorted throws it can have. A vast number is understated."""
+    """About how many sorted throws it can have."""
     (_, dice), (low, high) = pool_range(pool)
     if dice is None or low is None or high is None or max(dice, high - low) > _TOO_MANY_THROWS:
-        return _TOO_MANY_THROWS
+        return _VAST
     return comb(dice + high - low, dice)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
-from typing import assert_never, cast
+from typing import TYPE_CHECKING, assert_never, cast
 
 from oddsmith.budget import charge
 from oddsmith.errors import LimitError, OddsmithError, cause_of
@@ -28,7 +28,6 @@ from oddsmith.notation.odds.merging import with_faces_merged
 from oddsmith.notation.odds.pairing import with_pools_paired
 from oddsmith.notation.odds.plain import odds_of, with_advice
 from oddsmith.notation.odds.pools import counting_of, keep_of, pool_of, rolled_parts
-from oddsmith.notation.odds.recursion import Recursion
 from oddsmith.notation.odds.rewriting import NO, Scope, as_comparisons, is_simple, simplified, tested_value
 from oddsmith.notation.odds.rows import Rows
 from oddsmith.notation.odds.uses import (
@@ -72,6 +71,9 @@ from oddsmith.notation.tree import (
     spelled,
 )
 from oddsmith.notation.walking import amounts, children, placed, replaced, with_children
+
+if TYPE_CHECKING:
+    from oddsmith.notation.odds.recursion import Recursion
 
 Definitions = Sequence[tuple[str, Node]]
 Branches = list[tuple[int, AnyDistribution]]
@@ -173,7 +175,9 @@ class Evaluator:
     def _given_kind(self, kind: Kind) -> Kind:
         return Kind(kind.name, Given(self.odds(kind.roll)), span=kind.span)
 
-    def _recursion(self, rule: Rule) -> Recursion:
+    def _recursion(self, rule: Rule) -> "Recursion":
+        from oddsmith.notation.odds.recursion import Recursion  # loaded only when used
+
         # One rule is several here if it uses a name that has several values.
         if not (recursion := self.rules.get(rule)):
             name = f"{rule.name}#{len(self.rules)}" if self.rules else rule.name

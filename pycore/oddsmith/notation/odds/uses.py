@@ -15,7 +15,7 @@ from oddsmith.notation.tree import (
     Number,
     PoolCall,
     Repeat,
-    has_divisor,
+    unsafe_divisors,
 )
 from oddsmith.notation.walking import children, descendants, with_children
 
@@ -61,12 +61,15 @@ def is_wanted(column: Node, uses: Uses) -> bool:
 
 
 def inputs_of(node: Node, rows: Rows) -> list[Node]:
-    """The largest parts of a node that the rows know. A division is not one, since a branch above it may guard it."""
+    """The largest parts of a node that the rows know.
+
+    What may divide by 0 is not one, since a branch above it may guard it.
+    """
     inputs, waiting = dict[Node, None](), [node]
     for part in waiting:
         if isinstance(part, Number):
             continue
-        if rows.knows(part) and (part in rows.columns or not any(map(has_divisor, descendants(part)))):
+        if rows.knows(part) and (part in rows.columns or not any(map(unsafe_divisors, descendants(part)))):
             inputs[part] = None
         elif isinstance(part, PoolCall) and all_dice(part.pool) in rows.columns:
             inputs[all_dice(part.pool)] = None
