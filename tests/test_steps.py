@@ -125,6 +125,7 @@ def test_a_formula(name):
         ("103d{1,2,3,4,5,10000}kl51", 1_400_000),
         ("120d{1..20,1000}kl60", 2_800_000),
         ("200d{-3030,1..30}dl4", 18_000_000),
+        ("250d{364,2219,3690,5187}kl62", 1_100_000),
         ("p = 11d10ro1; if lowest(p, 2) >= 4 then p else highest(p, 10)", 210_000),
         ("p = 3d6!!; if matches(p) > 1 then count(p >= 3) else highest(p)", 2_200_000),
         ("p = 5d8!!; if matches(p) >= 3 then count(p = 1) else nth(p, 4)", 5_200_000),

@@ -57,14 +57,16 @@ def _numbered_kernel(sides: int, dropped: int, kept: int) -> _Kernel:
 def _weighted_kernel(die: Finite, dropped: int, kept: int) -> _Kernel | None:
     """None where a walk is quicker.
 
-    A walk passes about `kept` times as often over its sums, but only over those that the faces above the lowest can
-    make. The kernels list the gaps between them too.
+    A walk passes about `kept` times as often over its sums, and more often with more faces, but only over the sums that
+    the faces above the lowest can make. At each face the kernels list all from there up, gaps included. A series also
+    divides at every row, so a very long die suits it least.
     """
-    # For each face, a kernel lists all from there to the highest.
-    listed = (die.max * len(die.weights) - sum(die.outcomes)) // stride_of(die)
-    if dropped > _FEW_DROPPED and _has_more_sums(die.outcomes[1:], kept, 12 * listed // kept):
+    stride, faces = stride_of(die), len(die.weights)
+    listed, passes = (die.max * faces - sum(die.outcomes)) // stride, kept * min(faces, 16)
+    few = _FEW_DROPPED + (die.max - die.min) // stride // 1000
+    if dropped > few and _has_more_sums(die.outcomes[1:], kept, 120 * listed // passes):
         return _highest_by_series
-    if dropped <= kept and _has_more_sums(die.outcomes[1:], kept, (dropped + 4) * listed // kept):
+    if dropped <= kept and _has_more_sums(die.outcomes[1:], kept, 8 * (dropped + 4) * listed // passes):
         return _without_lowest
     return None
 
