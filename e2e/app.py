@@ -21,8 +21,12 @@ _FOLLOW = """href => {
   link.click();
   link.remove();
 }"""
-_READINGS = "[...document.querySelectorAll('form .read')].map(box => [box.dataset.field, box.textContent])"
-_TEXT_OF = "html => Object.assign(document.createElement('template'), { innerHTML: html }).content.textContent"
+_SHOWN_AND_EXPECTED = """answer => {
+  const textOf = (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content.textContent;
+  const parts = ["headline", "report"].map((id) => [document.getElementById(id), answer[id]]);
+  const readings = [...document.querySelectorAll("form .read")].map((box) => [box, answer.fields[box.dataset.field]]);
+  return [...parts, ...readings].map(([element, html]) => [element.textContent, textOf(html ?? "")]);
+}"""
 
 
 def link(name, inputs):
@@ -142,11 +146,8 @@ class App:
     def agrees_with_native(self, name, inputs):
         assert self.main.get_attribute("data-state") == "ready"
         assert json.loads(self.exported("json")) == json.loads(native(name, inputs, format="json")["file"])
-        answer = native(name, inputs)["answer"]
-        for part in ("headline", "report"):
-            assert self.page.locator(f"#{part}").text_content() == self.page.evaluate(_TEXT_OF, answer[part])
-        for field, text in self.page.evaluate(_READINGS):
-            assert text == self.page.evaluate(_TEXT_OF, answer["fields"].get(field, ""))
+        for shown, expected in self.page.evaluate(_SHOWN_AND_EXPECTED, native(name, inputs)["answer"]):
+            assert shown == expected
 
     def workers(self):
         """How many times this page has started Python."""

@@ -27,6 +27,13 @@ _UNUSED_FEATURES = (
 )
 # V8 optimises Python's interpreter in the background, which pays off only in a page that lives longer than a test's.
 _OPTIMISE_LATER = "--js-flags=--wasm-tiering-budget=1000000000"
+_FIREFOX_PREFERENCES = {
+    # The same holds for Firefox.
+    "javascript.options.wasm_optimizingjit": False,
+    # It would open its list of downloads, which takes the keyboard from later tests.
+    "browser.download.alwaysOpenPanel": False,
+    "browser.download.panel.shown": True,
+}
 _SAMPLE_STEP = 20
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -92,12 +99,14 @@ def downloads(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def browser(playwright, downloads):
+def launching(playwright):
     switches = [_UNUSED_FEATURES, _OPTIMISE_LATER] if browser_name() == "chromium" else []
-    # Firefox would open its list of downloads, which takes the keyboard from later tests.
-    preferences = {"browser.download.alwaysOpenPanel": False, "browser.download.panel.shown": True}
-    options = launch_options(playwright) | {"args": switches, "firefox_user_prefs": preferences}
-    with browser_type(playwright).launch(downloads_path=downloads, **options) as launched:
+    return launch_options(playwright) | {"args": switches, "firefox_user_prefs": _FIREFOX_PREFERENCES}
+
+
+@pytest.fixture(scope="session")
+def browser(playwright, launching, downloads):
+    with browser_type(playwright).launch(downloads_path=downloads, **launching) as launched:
         yield launched
 
 
@@ -184,12 +193,12 @@ def visitor(browser, host, request):
 
 
 @pytest.fixture
-def restart(playwright, host, tmp_path):
+def restart(playwright, launching, host, tmp_path):
     """Starts a browser of its own, each time with the same profile."""
 
     @contextmanager
     def start():
-        with browser_type(playwright).launch_persistent_context(tmp_path, **launch_options(playwright)) as context:
+        with browser_type(playwright).launch_persistent_context(tmp_path, **launching) as context:
             yield App(context.new_page(), host.url)
 
     return start
