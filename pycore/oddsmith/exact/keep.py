@@ -251,19 +251,18 @@ def _highest_numbered(die: Finite, count: int, kept: int) -> Finite:
     weights = [0] * (kept * (sides - 2) + 2)
     for above in reversed(range(kept)):
         choices, overflow = comb(count, above), comb(count - above - 1, dropped)
-        ways = [
-            faces * way - overflow * low for faces, way, low in zip(range(1, sides + 1), ways, too_low, strict=True)
-        ]
-        if above:
-            # These become the coefficients of (1 - x)^above.
-            signs, length = list(accumulate(signs[:-1])), len(weights)
-            for cut in range(sides - 1):
-                factor, at, room = choices * ways[cut], kept * cut, sides - 1 - cut
-                for sign in signs:
-                    if at >= length:
+        # These become the coefficients of (1 - x)^above.
+        signs, length = list(accumulate(signs[:-1])), len(weights)
+        later_signs = signs[1:]
+        for cut in range(sides):
+            way = ways[cut] = (cut + 1) * ways[cut] - overflow * too_low[cut]
+            if (room := sides - 1 - cut) or not above:
+                factor, at = choices * way, kept * cut
+                weights[at] += factor
+                for sign in later_signs:
+                    if (at := at + room) >= length:
                         break
                     weights[at] += factor * sign
-                    at += room
+        if above:
             weights = list(accumulate(weights, initial=0))
-    weights[::kept] = map(int.__add__, weights[::kept], ways)
     return Finite(range(kept * die.min, kept * die.max + 1), weights, sides**count)

@@ -24,7 +24,7 @@ from oddsmith.notation.syntax.grammar import Parsed, parse
 from oddsmith.notation.syntax.source import folded
 from oddsmith.notation.syntax.sweeps import Axis
 from oddsmith.notation.syntax.vocabulary import is_name
-from oddsmith.notation.tree import Given, Let, Name, Node, Number, words_in
+from oddsmith.notation.tree import Given, Let, Name, Node, Number, is_everyday_sum, words_in
 from oddsmith.notation.walking import descendants, has_formula, throws_dice
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def read(text: str, values: Values | None = None, blanks: int = 0) -> CheckedRol
             found = find_roll(text, refusal, list(names))
             parsed = parse(found.notation, names, limits)
         words: tuple[str, ...] = ()
-        if is_formula := has_formula(parsed.tree):
+        if is_formula := not is_everyday_sum(parsed.tree) and has_formula(parsed.tree):
             words = checked_words(parsed.tree, parsed.source)
             parsed = parsed._replace(notes=(*parsed.notes, *checked_for_slips(parsed.tree, parsed.source)))
         check(parsed)

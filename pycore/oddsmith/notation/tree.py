@@ -442,7 +442,7 @@ def is_everyday_sum(node: Node) -> bool:
             return False
     number, sides = node.number, node.sides
     is_numbered = isinstance(number, Number) and isinstance(sides, Number) and number.value >= 0 and sides.value > 0
-    return is_numbered and all(isinstance(test.number, int) for test in tests)
+    return is_numbered and False not in [isinstance(test.number, int) for test in tests]
 
 
 def divides(node: Node) -> bool:

@@ -29,7 +29,6 @@ from oddsmith.notation.tree import (
     Repeat,
     Rule,
     Test,
-    is_everyday_sum,
     test_of,
 )
 
@@ -92,8 +91,6 @@ def descendants(node: Node) -> Sequence[Node]:
 @remembered
 def has_formula(node: Node) -> bool:
     """Whether it holds more than a plain roll does, such as a name, a branch or a roll in a modifier."""
-    if is_everyday_sum(node):
-        return False
     if type(node) in _FORMULA_NODES or amounts(node):
         return True
     return True in [has_formula(child) for child in children(node) if type(child) is not Number]

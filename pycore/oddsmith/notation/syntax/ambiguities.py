@@ -65,6 +65,8 @@ def refuse_phrase_as_label(source: Source) -> None:
 
 def refuse_range(scanner: Scanner, roll: Node) -> None:
     """Old books give damage as 2-12, that of several attacks as 1-3/1-3/1-8, and a number of dice as 2-5 d6."""
+    if "-" not in scanner.text:
+        return
     start, stop = roll.span
     if (ends := _RANGE_OF_DICE.match(scanner.text, start)) and 0 < int(ends[1]) < int(ends[2]):
         rolled = scanner.splice(*ends.span(), f"(d{{{ends[1]}..{ends[2]}}})", "any number of dice in that range")

@@ -79,8 +79,8 @@ def refuse_if_only_roll20(scanner: Scanner, written: Written, runs: Runs, *other
 
 def remark_on(scanner: Scanner, written: Written, runs: Runs) -> None:
     """Refuse or note a test that other tools read otherwise, or that can do nothing."""
-    refuse_if_only_roll20(scanner, written, runs)
     if not can_match(written.test, runs):
+        refuse_if_only_roll20(scanner, written, runs)
         scanner.note(f"No die can match {quoted(str(written))}.")
     elif written.strict:
         note_strict(scanner, written)

@@ -85,14 +85,16 @@ class CountReader:
         if not self.successes:
             self._remark_on_spaced_test()
             return None
+        values = self._values
         for written in self.successes + self.failures:
-            conditions.remark_on(scanner, written, self._values)
-        self._remark_on_counts()
-        return Count(tuple([each.test for each in self.successes]), tuple([each.test for each in self.failures]))
+            conditions.remark_on(scanner, written, values)
+        count = Count(tuple([each.test for each in self.successes]), tuple([each.test for each in self.failures]))
+        self._remark_on_counts(count, values)
+        return count
 
-    def _remark_on_counts(self) -> None:
+    def _remark_on_counts(self, count: Count, values: Runs) -> None:
         scanner, (first, *others) = self.scanner, self.successes
-        if first is not self.bare and not any(can_match(each.test, self._values) for each in self.successes):
+        if first is not self.bare and True not in [can_match(test, values) for test in count.successes]:
             scanner.note('Roll20\'s "cs" only highlights dice, and leaves the total.', self._without_highlights())
         if len(others) == 1 and not self.failures and first.relation[0] == others[0].relation[0] != "=":
             pool = scanner.typed(self.target.start, first.start).removesuffix("cs")

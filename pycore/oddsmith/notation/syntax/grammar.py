@@ -61,7 +61,7 @@ from oddsmith.notation.syntax.names import find_names
 from oddsmith.notation.syntax.phrases import HALF_OF, changed_total
 from oddsmith.notation.syntax.rules import make_call_of, make_rule, read_parameters
 from oddsmith.notation.syntax.scanner import FormulaError, Scanner
-from oddsmith.notation.syntax.sides import read_sides, read_word, refuse_unclear_top
+from oddsmith.notation.syntax.sides import read_numbered, read_sides, read_word, refuse_unclear_top
 from oddsmith.notation.syntax.source import Source
 from oddsmith.notation.syntax.statements import definition_at, find_end, skip_blank
 from oddsmith.notation.syntax.sweeps import Axis, read_sweep
@@ -379,6 +379,8 @@ class _Parser:
 
     def _term(self, character: str) -> Node:
         scanner, start = self.scanner, self.scanner.at
+        if numbered := read_numbered(scanner):
+            return self._modified(*numbered, start)
         if scanner.names and character != "(":
             find_names(scanner, "term")
         if (name := scanner.tokens.get(start)) and isinstance(name.meaning, Kind | Rule):
@@ -540,6 +542,11 @@ class _Parser:
         sides = self._bracketed() if scanner.peek() == "(" else read_sides(scanner, start)
         if isinstance(sides, Kind):
             self._add_size(sides, start)
+        return self._modified(number, sides, start)
+
+    def _modified(self, number: Node, sides: Node | Faces, start: int) -> Dice | Group:
+        """The dice with the modifiers that follow them."""
+        scanner = self.scanner
         if scanner.ends_term():
             return Dice(number, sides, span=(start, scanner.at))
         reader = self._modifiers(number, sides, start)

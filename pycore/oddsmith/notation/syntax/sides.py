@@ -9,10 +9,21 @@ from oddsmith.notation.walking import descendants
 
 _DIGIT_DICE = frozenset([66, 666])
 """Some games read these as six-sided dice, one for each digit."""
+_NUMBERED = re.compile(r"([1-9][0-9]{0,8})d(?!66)([1-9][0-9]{0,8})(?![0-9.])")
+"""Without the numbers that get a note or a refusal."""
 _FACE = re.compile(r" *([-+]?) *(?=[0-9])")
 _QUOTE = re.compile(r"""\s*["']""")
 _QUOTED = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 THROUGH = re.compile(r" *(?:\.\.\.?|…)")
+
+
+def read_numbered(scanner: Scanner) -> tuple[Number, Number] | None:
+    """The number and the sides of dice such as 4d6. Most are written so, and one token is read sooner than three."""
+    dice = not scanner.names and _NUMBERED.match(scanner.text, scanner.at)
+    if not dice or len(dice[0]) > scanner.limits.digits:
+        return None
+    scanner.at = dice.end()
+    return Number(int(dice[1]), span=dice.span(1)), Number(int(dice[2]))
 
 
 def read_sides(scanner: Scanner, start: int) -> Node | Faces:
