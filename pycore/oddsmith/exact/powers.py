@@ -17,7 +17,7 @@ from oddsmith.exact.convolution import Weights, convolve, packed_power, packing
 Sparse = Mapping[int, int]
 """A polynomial as exponent -> coefficient."""
 
-_SMALL_POWER_BITS = 30_000
+_SMALL_POWER_BITS = 60_000
 """Up to this size in all, one power of a packed number is quickest."""
 _LONG_DIE = 50
 """With fewer faces than this, or fewer bits in its weights, any way of adding a die is quick."""

@@ -173,7 +173,7 @@ class _Parser:
         scanner = self.scanner
         sweep = "for" in scanner.text and find_end(scanner.text, 0, "sweep")
         if sweep:
-            scanner.expect_formula()
+            scanner.is_formula = True
         axes, title = read_sweep(scanner, sweep.start()) if sweep else ((), "")
         if not scanner.peek().isdigit():
             self._read_opening()
@@ -222,7 +222,7 @@ class _Parser:
         match = definition_at(scanner.text, scanner.at, scanner.names)
         if not match or not defines(scanner, match, is_outermost=not self.depth):
             return None
-        scanner.expect_formula()
+        scanner.expect_formula(match.start())
         name, whole = scanner.typed(*match.span("name")), scanner.text
         end = find_end(whole, match.end() - 1, "line", "semicolon", "close")
         stop = end.start() if end else len(whole)
@@ -410,7 +410,7 @@ class _Parser:
             return word
         if not (is_if := self._takes("if")) and not self._takes("not"):
             raise missing_value(scanner, outermost=self.depth == 0)
-        scanner.expect_formula()
+        scanner.expect_formula(start)
         self._go_deeper(start)
         term = self._cases(start) if is_if else self._negation(start)
         self.depth -= 1
@@ -444,7 +444,7 @@ class _Parser:
 
     def _call(self, function: str, start: int) -> Node:
         if function not in CALLS:
-            self.scanner.expect_formula()
+            self.scanner.expect_formula(start)
             if function in FUNCTIONS:
                 return self._pool_call(function, start)
             return self._repeat(start) if function == "repeat" else self._tries(start)

@@ -43,9 +43,11 @@ class Scanner(Source):
         self.read_brackets: Callable[[], Node]
         """The parser's own, for a roll that stands inside a modifier."""
 
-    def expect_formula(self) -> None:
-        if not self.is_formula:
+    def expect_formula(self, start: int | None = None) -> None:
+        """`start` is where the sign of a formula stands. If nothing comes before it, nothing must be read again."""
+        if not self.is_formula and start != 0:
             raise FormulaError
+        self.is_formula = True
 
     def peek(self) -> str:
         """Move past any spaces and give the next character, or "" at the end."""
