@@ -28,7 +28,7 @@ _UNUSED_FEATURES = (
 # V8 optimises Python's interpreter in the background, which pays off only in a page that lives longer than a test's.
 _OPTIMISE_LATER = "--js-flags=--wasm-tiering-budget=1000000000"
 _FIREFOX_PREFERENCES = {
-    # The same holds for Firefox.
+    # Like V8, Firefox would optimise an interpreter that lives for only one test.
     "javascript.options.wasm_optimizingjit": False,
     # It would open its list of downloads, which takes the keyboard from later tests.
     "browser.download.alwaysOpenPanel": False,

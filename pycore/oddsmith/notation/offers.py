@@ -1,22 +1,24 @@
 """The stages as the rest of the package calls them: a rewrite is offered only if it can itself be answered."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import Context, ContextVar
 from dataclasses import replace
 from functools import partial
 from itertools import product
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import TypeVar
 
 from oddsmith.budget import Budget, active_limits
 from oddsmith.errors import OddsmithError
+from oddsmith.exact.distribution import Distribution
 from oddsmith.notation import stages
+from oddsmith.notation.roller.rolled import Roll
 from oddsmith.notation.stages import CheckedRoll, Values
 from oddsmith.notation.syntax.comments import dice_alone
 from oddsmith.notation.syntax.source import folded
 from oddsmith.notation.syntax.statements import looks_like_formula
+from oddsmith.notation.tree import Node
 from oddsmith.note import Note
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 _WORK_TO_TRY_A_REWRITE = 500_000
@@ -26,27 +28,19 @@ _is_trial = ContextVar("is_trial", default=False)
 
 
 def read_roll(text: str, values: Values | None = None, blanks: int = 0) -> CheckedRoll:
-    try:
-        return stages.read(text, values, blanks)
-    except OddsmithError as error:
-        _try_rewrites(error, text, values)
-        raise
+    return _offering(text, values, lambda: stages.read(text, values, blanks))
 
 
-def _offering(stage: Callable[Concatenate[CheckedRoll, P], T]) -> Callable[Concatenate[CheckedRoll, P], T]:
-    def offered(checked: CheckedRoll, /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        try:
-            return stage(checked, *arguments, **keywords)
-        except OddsmithError as error:
-            _try_rewrites(error, checked.text, checked.values)
-            raise
-
-    return offered
+def changed(checked: CheckedRoll, rewritten: Callable[[Node], Node]) -> CheckedRoll:
+    return _offering(checked.text, checked.values, lambda: stages.changed(checked, rewritten))
 
 
-changed = _offering(stages.changed)
-odds_of = _offering(stages.odds_of)
-sample_of = _offering(stages.sample_of)
+def odds_of(checked: CheckedRoll, part: Node | None = None, cell: Mapping[str, int] | None = None) -> Distribution:
+    return _offering(checked.text, checked.values, lambda: stages.odds_of(checked, part, cell))
+
+
+def sample_of(checked: CheckedRoll, seed: int | str | None, names_seed: int | str | None = None) -> Roll:
+    return _offering(checked.text, checked.values, lambda: stages.sample_of(checked, seed, names_seed))
 
 
 def notes_of(checked: CheckedRoll) -> tuple[Note, ...]:
@@ -64,9 +58,13 @@ def is_tried(read: Callable[[], object], rewrite: str) -> bool:
     return not _is_trial.get() and not _trial(read, rewrite)
 
 
-def _try_rewrites(error: OddsmithError, text: str, values: Values | None) -> None:
-    if error.rewrites:
-        error.rewrites = _tried(error.rewrites, text, values) or _second_tries(error.rewrites[-1], text, values)
+def _offering(text: str, values: Values | None, stage: Callable[[], T]) -> T:
+    try:
+        return stage()
+    except OddsmithError as error:
+        if error.rewrites:
+            error.rewrites = _tried(error.rewrites, text, values) or _second_tries(error.rewrites[-1], text, values)
+        raise
 
 
 def _tried(rewrites: Iterable[str], text: str, values: Values | None) -> tuple[str, ...]:

@@ -138,8 +138,10 @@ def odds_of(checked: CheckedRoll, part: Node | None = None, cell: Mapping[str, i
             return wrap(plain.odds_of(part or checked.tree))
         own, result = checked.tree.definitions if isinstance(checked.tree, Let) else (), part or checked.result
         definitions = (*_given(checked.values).items(), *_given(cell).items(), *own)
-        is_whole = part is None and len(definitions) == len(own)
-        formula = checked.tree if is_whole else Let(definitions, result) if definitions else result
+        if part is None and len(definitions) == len(own):
+            formula = checked.tree  # which remembers its parts from the checks
+        else:
+            formula = Let(definitions, result) if definitions else result
         return wrap(checked.evaluator.formula_odds(formula, checked.all_words))
     except (OddsmithError, RecursionError) as error:
         raise _placed(error, checked.text, checked.found) from None

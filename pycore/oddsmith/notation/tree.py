@@ -416,10 +416,7 @@ def is_pool(node: Node) -> bool:
 def is_plain_sum(node: Node) -> bool:
     """Numbered dice and numbers, such as 4d6 or 2d6 + 3."""
     if isinstance(node, Dice):
-        number, sides = node.number, node.sides
-        if node.modifiers or node.count or not (isinstance(number, Number) and isinstance(sides, Number)):
-            return False
-        return number.value >= 0 and sides.value > 0
+        return not node.modifiers and not node.count and _is_numbered(node)
     if isinstance(node, Chain):
         return node.is_sum and is_plain_sum(node.first) and False not in [is_plain_sum(x) for _, x in node.rest]
     return isinstance(node, Number)
@@ -440,9 +437,12 @@ def is_everyday_sum(node: Node) -> bool:
             tests += each.when
         elif not (isinstance(each, Keep) and isinstance(each.count, int) and each.count >= 0):
             return False
-    number, sides = node.number, node.sides
-    is_numbered = isinstance(number, Number) and isinstance(sides, Number) and number.value >= 0 and sides.value > 0
-    return is_numbered and False not in [isinstance(test.number, int) for test in tests]
+    return _is_numbered(node) and False not in [isinstance(test.number, int) for test in tests]
+
+
+def _is_numbered(dice: Dice) -> bool:
+    number, sides = dice.number, dice.sides
+    return isinstance(number, Number) and isinstance(sides, Number) and number.value >= 0 and sides.value > 0
 
 
 def divides(node: Node) -> bool:

@@ -44,7 +44,7 @@ class Scanner(Source):
         """The parser's own, for a roll that stands inside a modifier."""
 
     def expect_formula(self, start: int | None = None) -> None:
-        """`start` is where the sign of a formula stands. If nothing comes before it, nothing must be read again."""
+        """`start` is where the sign of a formula stands. At the start of the text there is nothing to read again."""
         if not self.is_formula and start != 0:
             raise FormulaError
         self.is_formula = True
@@ -72,7 +72,7 @@ class Scanner(Source):
         return bool((_END_OF_TERM_OR_BRANCH if self.is_formula else _END_OF_TERM).match(self.text, self.at))
 
     def ends_sum(self) -> bool:
-        """The same for a sum. It moves past any spaces."""
+        """Move past any spaces, and say whether one of the things that most often follow a sum stands there."""
         return self.peek() in "),<>=" or (self.is_formula and bool(_END_OF_BRANCH.match(self.text, self.at)))
 
     def see_before_amount(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
